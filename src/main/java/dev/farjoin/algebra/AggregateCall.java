@@ -1,0 +1,65 @@
+package dev.farjoin.algebra;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** An aggregate or window function, and the column that it defines. */
+public record AggregateCall(
+    Column column,
+    Function function,
+    List<Expr> args,
+    boolean distinct,
+    @Nullable Expr filter,
+    List<SortKey> order) {
+
+  /** AVG is not here: it binds to SUM divided by COUNT, and so shares the rule for division. */
+  public enum Function {
+    /** With no argument, counts rows. */
+    COUNT,
+    /** Has the type that {@link Calls#sumType} gives. */
+    SUM,
+    /** Of any kind, BOOLEAN included. */
+    MIN,
+    MAX,
+    /** (text, literal separator), in the call's order; skips NULLs. */
+    LISTAGG,
+    /** DOUBLE in and out. */
+    VAR_POP,
+    VAR_SAMP,
+    /** (grouping key): the INTEGER 1 where the row's grouping set lacks it, else 0. */
+    GROUPING,
+
+    // Only over a window. The first four give BIGINT and the next two DOUBLE.
+    ROW_NUMBER,
+    RANK,
+    DENSE_RANK,
+    NTILE,
+    PERCENT_RANK,
+    CUME_DIST,
+    /** (value, literal offset, default). */
+    LAG,
+    LEAD,
+    FIRST_VALUE,
+    LAST_VALUE,
+    NTH_VALUE
+  }
+
+  public static AggregateCall of(Column column, Function function, Expr... args) {
+    return new AggregateCall(column, function, List.of(args), false, null, List.of());
+  }
+
+  public AggregateCall withColumn(Column column) {
+    return new AggregateCall(column, function, args, distinct, filter, order);
+  }
+
+  public AggregateCall map(UnaryOperator<Expr> change) {
+    return new AggregateCall(
+        column,
+        function,
+        args.stream().map(change).toList(),
+        distinct,
+        filter == null ? null : change.apply(filter),
+        SortKey.map(order, change));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.farjoin.algebra;
+
+import dev.farjoin.algebra.Expr.Call;
+import dev.farjoin.algebra.Expr.Literal;
+import java.util.List;
+
+/** Builds the calls that both binding and planning need, from arguments that already fit. */
+public final class Calls {
+  private Calls() {}
+
+  /** A call that gives a BOOLEAN. */
+  public static Expr test(Op op, Expr... args) {
+    return new Call(op, List.of(args), Type.BOOLEAN);
+  }
+
+  public static Expr and(List<Expr> terms) {
+    return connect(Op.AND, terms, Literal.TRUE);
+  }
+
+  public static Expr or(List<Expr> terms) {
+    return connect(Op.OR, terms, Literal.FALSE);
+  }
+
+  public static Expr cast(Expr value, Type type) {
+    return value.type().equals(type) ? value : new Call(Op.CAST, List.of(value), type);
+  }
+
+  public static Expr coalesce(Expr value, Expr otherwise) {
+    return new Call(Op.COALESCE, List.of(value, otherwise), value.type());
+  }
+
+  /** The type of SUM over a number, wide enough that only 38 digits overflow it. */
+  public static Type sumType(Type summed) {
+    return switch (summed.kind()) {
+      case INTEGER -> Type.BIGINT;
+      case REAL, DOUBLE -> Type.DOUBLE;
+      default -> Type.decimal(Type.MAX_DIGITS, summed.scale());
+    };
+  }
+
+  private static Expr connect(Op op, List<Expr> terms, Expr none) {
+    return switch (terms.size()) {
+      case 0 -> none;
+      case 1 -> terms.get(0);
+      default -> new Call(op, List.copyOf(terms), Type.BOOLEAN);
+    };
+  }
+}

@@ -1,0 +1,128 @@
+package dev.farjoin.algebra;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable, typed scalar expression. */
+public interface Expr {
+  Type type();
+
+  /** The direct subexpressions; a subquery's body is not among them. */
+  default List<Expr> args() {
+    return List.of();
+  }
+
+  default Expr withArgs(List<Expr> args) {
+    return this;
+  }
+
+  /** A constant, whose value has the class that its kind names. */
+  record Literal(@Nullable Object value, Type type) implements Expr {
+    public static final Literal TRUE = new Literal(true, Type.BOOLEAN);
+    public static final Literal FALSE = new Literal(false, Type.BOOLEAN);
+
+    public static Literal of(int value) {
+      return new Literal(value, Type.INTEGER);
+    }
+
+    public static Literal of(long value) {
+      return new Literal(value, Type.BIGINT);
+    }
+
+    public static Literal of(String value) {
+      return new Literal(value, Type.TEXT);
+    }
+
+    public static Literal of(BigDecimal value) {
+      BigDecimal plain = value.scale() < 0 ? value.setScale(0) : value;
+      return new Literal(plain, Type.decimal(plain.precision(), plain.scale()));
+    }
+
+    public static Literal nullOf(Type type) {
+      return new Literal(null, type);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Literal that
+          && type.equals(that.type)
+          && Objects.deepEquals(value, that.value);
+    }
+
+    @Override
+    public int hashCode() {
+      return value instanceof byte[] bytes ? Arrays.hashCode(bytes) : Objects.hashCode(value);
+    }
+  }
+
+  /**
+   * A constant that is known only when the statement runs: a bind, or the session's clock. It is
+   * replaced by a literal before SQL is sent; in a plan's text it is printed as {@code :name}.
+   */
+  record Parameter(String name, Type type) implements Expr {}
+
+  /** A built-in operator. */
+  record Call(Op op, List<Expr> args, Type type) implements Expr {
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return new Call(op, args, type);
+    }
+  }
+
+  /** A function that only the local site can run; the arguments have its parameters' types. */
+  record JavaCall(JavaFunction function, List<Expr> args) implements Expr {
+    @Override
+    public Type type() {
+      return function.result();
+    }
+
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return new JavaCall(function, args);
+    }
+  }
+
+  /** A nested query. It is correlated where it uses columns that it does not define. */
+  record Subquery(Form form, List<Expr> args, Rel query) implements Expr {
+    /** What is asked of the query. ANY and ALL bind to these. */
+    public enum Form {
+      /** Its one value: NULL for no row, an error for several. */
+      SCALAR,
+      EXISTS,
+      /** {@code (args) IN (query)}, in three-valued logic. */
+      IN
+    }
+
+    @Override
+    public Type type() {
+      return form == Form.SCALAR ? query.columns().get(0).type() : Type.BOOLEAN;
+    }
+
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return new Subquery(form, args, query);
+    }
+  }
+
+  /**
+   * True for every row whose arguments equal a row of the keys, and maybe for other rows too: the
+   * join that it stands in front of still runs. So a dialect may send a range, a bitmap or a loose
+   * comparison, whichever is cheapest, and may leave out keys that the site cannot hold. Appears
+   * only as a whole condition of a {@link Rel.Filter}. The keys are distinct, sorted, never empty
+   * and free of NULLs, and their types compare with the arguments'.
+   */
+  record KeyFilter(List<Expr> args, Shipment keys) implements Expr {
+    @Override
+    public Type type() {
+      return Type.BOOLEAN;
+    }
+
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return new KeyFilter(args, keys);
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.farjoin.algebra;
+
+import dev.farjoin.algebra.Expr.Call;
+import dev.farjoin.algebra.Expr.JavaCall;
+import dev.farjoin.algebra.Expr.Subquery;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** Walks and rewrites expressions. */
+public final class Exprs {
+  private Exprs() {}
+
+  public static boolean is(Expr expr, Op op) {
+    return expr instanceof Call call && call.op() == op;
+  }
+
+  /** The terms of nested ANDs or ORs; anything else is its own one term. */
+  public static List<Expr> terms(Expr expr, Op connective) {
+    if (!is(expr, connective)) {
+      return List.of(expr);
+    }
+    List<Expr> terms = new ArrayList<>();
+    expr.args().forEach(arg -> terms.addAll(terms(arg, connective)));
+    return terms;
+  }
+
+  /** Whether some part passes the test, not looking into the bodies of subqueries. */
+  public static boolean contains(Expr expr, Predicate<Expr> test) {
+    if (test.test(expr)) {
+      return true;
+    }
+    for (Expr arg : expr.args()) {
+      if (contains(arg, test)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Visits every part, not looking into the bodies of subqueries. */
+  public static void forEach(Expr expr, Consumer<Expr> visit) {
+    visit.accept(expr);
+    for (Expr arg : expr.args()) {
+      forEach(arg, visit);
+    }
+  }
+
+  /** The columns that it uses, with those that its subqueries take from outside. */
+  public static Set<Column> columns(Expr expr) {
+    return columns(List.of(expr));
+  }
+
+  public static Set<Column> columns(Collection<? extends Expr> exprs) {
+    Set<Column> columns = new LinkedHashSet<>();
+    for (Expr expr : exprs) {
+      forEach(
+          expr,
+          part -> {
+            if (part instanceof Column column) {
+              columns.add(column);
+            } else if (part instanceof Subquery subquery) {
+              columns.addAll(Rels.outerColumns(subquery.query()));
+            }
+          });
+    }
+    return columns;
+  }
+
+  /** Changes every part, arguments first, not looking into the bodies of subqueries. */
+  public static Expr rewrite(Expr expr, UnaryOperator<Expr> change) {
+    List<Expr> args = expr.args();
+    if (args.isEmpty()) {
+      return change.apply(expr);
+    }
+    List<Expr> changed = new ArrayList<>(args.size());
+    boolean same = true;
+    for (Expr arg : args) {
+      Expr next = rewrite(arg, change);
+      same &= next == arg;
+      changed.add(next);
+    }
+    return change.apply(same ? expr : expr.withArgs(changed));
+  }
+
+  /** Replaces columns or parameters, also within subqueries. */
+  public static Expr substitute(Expr expr, Map<? extends Expr, ? extends Expr> replacements) {
+    return rewrite(
+        expr,
+        part -> {
+          if (part instanceof Subquery subquery) {
+            return new Subquery(
+                subquery.form(), subquery.args(), Rels.substitute(subquery.query(), replacements));
+          }
+          Expr replacement = part.args().isEmpty() ? replacements.get(part) : null;
+          return replacement == null ? part : replacement;
+        });
+  }
+
+  public static boolean hasSubquery(Expr expr) {
+    return contains(expr, Subquery.class::isInstance);
+  }
+
+  /** Whether two evaluations on one row may differ, so that it may be neither copied nor moved. */
+  public static boolean isVolatile(Expr expr) {
+    return contains(
+        expr,
+        part ->
+            is(part, Op.RANDOM)
+                || (part instanceof JavaCall call && !call.function().deterministic())
+                || (part instanceof Subquery subquery && Rels.isVolatile(subquery.query())));
+  }
+}

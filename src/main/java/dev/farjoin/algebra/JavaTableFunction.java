@@ -1,0 +1,14 @@
+package dev.farjoin.algebra;
+
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table function written in Java. The executor streams its rows into the local site. */
+public interface JavaTableFunction {
+  String name();
+
+  /** Starts one call; an iterator that is also {@link AutoCloseable} is closed afterwards. */
+  Iterator<@Nullable Object[]> open(
+      List<@Nullable Object> arguments, List<Iterator<@Nullable Object[]>> cursors);
+}

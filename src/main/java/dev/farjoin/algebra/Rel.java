@@ -1,0 +1,307 @@
+package dev.farjoin.algebra;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable relational operator. Its columns are distinct, and there may be none, as under
+ * COUNT(*). A list of conditions is their conjunction.
+ */
+public interface Rel {
+  List<Column> columns();
+
+  default List<Rel> inputs() {
+    return List.of();
+  }
+
+  default Rel withInputs(List<Rel> inputs) {
+    return this;
+  }
+
+  /** This operator with each of its own expressions changed. */
+  default Rel mapExpressions(UnaryOperator<Expr> change) {
+    return this;
+  }
+
+  /** An operator with one input. */
+  interface Unary extends Rel {
+    Rel input();
+
+    Rel withInput(Rel input);
+
+    @Override
+    default List<Column> columns() {
+      return input().columns();
+    }
+
+    @Override
+    default List<Rel> inputs() {
+      return List.of(input());
+    }
+
+    @Override
+    default Rel withInputs(List<Rel> inputs) {
+      return withInput(inputs.get(0));
+    }
+  }
+
+  /**
+   * Reads a table.
+   *
+   * @param fields for each column, its position in the table
+   * @param slice null for the whole table
+   */
+  record Scan(
+      Table table, Source source, List<Column> columns, List<Integer> fields, @Nullable Slice slice)
+      implements Rel {
+
+    /** One of {@code count} parts that together hold each row of a snapshot exactly once. */
+    public record Slice(int index, int count) {}
+
+    /** Reads every field into new columns. */
+    public static Scan of(Table table, Source source) {
+      List<Column> columns = new ArrayList<>();
+      List<Integer> fields = new ArrayList<>();
+      for (Table.Field field : table.fields()) {
+        fields.add(columns.size());
+        columns.add(new Column(field.name(), field.type()));
+      }
+      return new Scan(table, source, columns, fields, null);
+    }
+
+    public Table.Field field(Column column) {
+      return table.fields().get(fields.get(columns.indexOf(column)));
+    }
+  }
+
+  /** Rows of constants, typed as the columns are; maybe none. DUAL is one such row. */
+  record Values(List<Column> columns, List<List<Expr.Literal>> rows) implements Rel {}
+
+  /** Rows sent from another site, exactly as they are; never none. */
+  record Shipped(List<Column> columns, Shipment shipment) implements Rel {}
+
+  /** Keeps the rows for which the conditions are true. */
+  record Filter(Rel input, List<Expr> conditions) implements Unary {
+    @Override
+    public Rel withInput(Rel input) {
+      return new Filter(input, conditions);
+    }
+
+    @Override
+    public Rel mapExpressions(UnaryOperator<Expr> change) {
+      return new Filter(input, conditions.stream().map(change).toList());
+    }
+  }
+
+  /** Defines each column as the value beside it; one that is its own value is passed through. */
+  record Project(Rel input, List<Column> columns, List<Expr> values) implements Unary {
+    @Override
+    public Rel withInput(Rel input) {
+      return new Project(input, columns, values);
+    }
+
+    @Override
+    public Rel mapExpressions(UnaryOperator<Expr> change) {
+      return new Project(input, columns, values.stream().map(change).toList());
+    }
+  }
+
+  /** A join. Under INNER and LEFT it is lateral where the right input uses the left's columns. */
+  record Join(Kind kind, Rel left, Rel right, List<Expr> conditions) implements Rel {
+    /** A right join is a LEFT with its inputs swapped. */
+    public enum Kind {
+      INNER,
+      LEFT,
+      FULL,
+      /** The left rows that have a match. */
+      SEMI,
+      /** The left rows that have none. */
+      ANTI;
+
+      public boolean keepsRightColumns() {
+        return this != SEMI && this != ANTI;
+      }
+    }
+
+    @Override
+    public List<Column> columns() {
+      return kind.keepsRightColumns() ? concat(left.columns(), right.columns()) : left.columns();
+    }
+
+    @Override
+    public List<Rel> inputs() {
+      return List.of(left, right);
+    }
+
+    @Override
+    public Rel withInputs(List<Rel> inputs) {
+      return new Join(kind, inputs.get(0), inputs.get(1), conditions);
+    }
+
+    @Override
+    public Rel mapExpressions(UnaryOperator<Expr> change) {
+      return new Join(kind, left, right, conditions.stream().map(change).toList());
+    }
+  }
+
+  /**
+   * Groups by columns of the input, which it passes through. With no keys it gives one row, also
+   * where it has no calls; with no calls it is DISTINCT.
+   *
+   * @param groupingSets subsets of the keys; empty for a plain GROUP BY
+   */
+  record Aggregate(
+      Rel input, List<Column> keys, List<List<Column>> groupingSets, List<AggregateCall> calls)
+      implements Unary {
+    @Override
+    public List<Column> columns() {
+      return concat(keys, calls.stream().map(AggregateCall::column).toList());
+    }
+
+    @Override
+    public Rel withInput(Rel input) {
+      return new Aggregate(input, keys, groupingSets, calls);
+    }
+
+    @Override
+    public Rel mapExpressions(UnaryOperator<Expr> change) {
+      return new Aggregate(
+          input, keys, groupingSets, calls.stream().map(call -> call.map(change)).toList());
+    }
+  }
+
+  /** Adds a column for each call to the input's. */
+  record Window(Rel input, List<WindowCall> calls) implements Unary {
+    @Override
+    public List<Column> columns() {
+      return concat(input.columns(), calls.stream().map(over -> over.call().column()).toList());
+    }
+
+    @Override
+    public Rel withInput(Rel input) {
+      return new Window(input, calls);
+    }
+
+    @Override
+    public Rel mapExpressions(UnaryOperator<Expr> change) {
+      return new Window(input, calls.stream().map(call -> call.map(change)).toList());
+    }
+  }
+
+  /**
+   * Orders by the keys, if any, then skips and limits.
+   *
+   * @param offset a BIGINT literal or parameter, or null
+   * @param limit likewise
+   */
+  record Sort(Rel input, List<SortKey> keys, @Nullable Expr offset, @Nullable Expr limit)
+      implements Unary {
+    public boolean dropsRows() {
+      return offset != null || limit != null;
+    }
+
+    @Override
+    public Rel withInput(Rel input) {
+      return new Sort(input, keys, offset, limit);
+    }
+
+    @Override
+    public Rel mapExpressions(UnaryOperator<Expr> change) {
+      return new Sort(
+          input,
+          SortKey.map(keys, change),
+          offset == null ? null : change.apply(offset),
+          limit == null ? null : change.apply(limit));
+    }
+  }
+
+  /** Combines two or more inputs by position; their columns have these ones' kinds and scales. */
+  record SetOp(Kind kind, boolean all, List<Rel> inputs, List<Column> columns) implements Rel {
+    /** EXCEPT takes all later inputs from the first. */
+    public enum Kind {
+      UNION,
+      INTERSECT,
+      EXCEPT
+    }
+
+    public boolean isUnionAll() {
+      return kind == Kind.UNION && all;
+    }
+
+    @Override
+    public Rel withInputs(List<Rel> inputs) {
+      return new SetOp(kind, all, inputs, columns);
+    }
+  }
+
+  /**
+   * One use of a WITH query that is used several times and computed once. The definition is no
+   * input: rewrites of one use must not reach into it. The writer prints it as a WITH.
+   *
+   * @param columns this use's own, for the definition's by position
+   */
+  record Shared(Definition definition, List<Column> columns) implements Rel {
+    /** An uncorrelated query, known by its identity. */
+    public static final class Definition {
+      private final String name;
+      private final Rel query;
+
+      public Definition(String name, Rel query) {
+        this.name = name;
+        this.query = query;
+      }
+
+      public String name() {
+        return name;
+      }
+
+      public Rel query() {
+        return query;
+      }
+    }
+  }
+
+  /** A recursive WITH: the seed, then the step over its own last rows until it gives none. */
+  record Recursive(Source name, Rel seed, Rel step, boolean all, List<Column> columns)
+      implements Rel {
+    @Override
+    public List<Rel> inputs() {
+      return List.of(seed, step);
+    }
+
+    @Override
+    public Rel withInputs(List<Rel> inputs) {
+      return new Recursive(name, inputs.get(0), inputs.get(1), all, columns);
+    }
+  }
+
+  /** Within the step of the {@link Recursive} of this name, the last round's rows, by position. */
+  record LastRound(Source name, List<Column> columns) implements Rel {}
+
+  /**
+   * Calls a Java table function once. Dialects never see it.
+   *
+   * @param args use no columns
+   * @param inputs the queries of its CURSOR arguments
+   */
+  record TableCall(
+      JavaTableFunction function, List<Expr> args, List<Rel> inputs, List<Column> columns)
+      implements Rel {
+    @Override
+    public Rel withInputs(List<Rel> inputs) {
+      return new TableCall(function, args, inputs, columns);
+    }
+
+    @Override
+    public Rel mapExpressions(UnaryOperator<Expr> change) {
+      return new TableCall(function, args.stream().map(change).toList(), inputs, columns);
+    }
+  }
+
+  private static List<Column> concat(List<Column> first, List<Column> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}

@@ -1,0 +1,48 @@
+package dev.farjoin.algebra;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table or view, as its site describes it.
+ *
+ * @param path the name's parts, spelled exactly as the site does, outermost first
+ * @param primaryKey positions in {@code fields}; empty where there is none
+ * @param version opaque; lets the site's dialect check cheaply that this description still holds
+ */
+public record Table(
+    SiteId site,
+    List<String> path,
+    List<Field> fields,
+    List<Integer> primaryKey,
+    boolean view,
+    String version) {
+
+  /**
+   * A table's column.
+   *
+   * @param nullable false only where no NULL can ever be read from it; the planner relies on that
+   * @param storage opaque; what the dialect needs to read, compare and write it, such as its native
+   *     type and collation
+   */
+  public record Field(String name, Type type, boolean nullable, @Nullable Object storage) {}
+
+  public String name() {
+    return path.get(path.size() - 1);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * site.hashCode() + path.hashCode();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof Table that
+            && site.equals(that.site)
+            && path.equals(that.path)
+            && version.equals(that.version)
+            && fields.equals(that.fields));
+  }
+}

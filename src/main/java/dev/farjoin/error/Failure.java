@@ -1,0 +1,70 @@
+package dev.farjoin.error;
+
+import org.jspecify.annotations.Nullable;
+
+/** An error that a user is meant to read: a SQLSTATE, a message, and what to do next. */
+public class Failure extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final String state;
+  private @Nullable String detail;
+  private @Nullable String hint;
+  private int position;
+
+  /** The message is shown as it is, so it must hold no password. */
+  public Failure(String state, String message) {
+    super(message);
+    this.state = state;
+  }
+
+  /** Refuses a feature by name. */
+  public static Failure unsupported(String feature) {
+    return new Failure("0A000", feature + " is not supported");
+  }
+
+  public Failure withDetail(String detail) {
+    this.detail = detail;
+    return this;
+  }
+
+  public Failure withHint(String hint) {
+    this.hint = hint;
+    return this;
+  }
+
+  /** Points at a character of the statement, counted from 1. */
+  public Failure at(int position) {
+    this.position = position;
+    return this;
+  }
+
+  /** Only for causes that cannot hold a password: callers of the driver log whole chains. */
+  public Failure causedBy(Throwable cause) {
+    initCause(cause);
+    return this;
+  }
+
+  public String state() {
+    return state;
+  }
+
+  public @Nullable String detail() {
+    return detail;
+  }
+
+  public @Nullable String hint() {
+    return hint;
+  }
+
+  /** The character that the error points at, or 0. */
+  public int position() {
+    return position;
+  }
+
+  /** The message, then the detail and the hint on lines of their own. */
+  public String fullText() {
+    return getMessage()
+        + (detail == null ? "" : "\n" + detail)
+        + (hint == null ? "" : "\nHint: " + hint);
+  }
+}

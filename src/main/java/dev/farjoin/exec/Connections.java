@@ -1,0 +1,39 @@
+package dev.farjoin.exec;
+
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.site.Dialect;
+import dev.farjoin.site.LocalConnection;
+import dev.farjoin.site.SiteConnection;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * The connections of one statement, safe to use from its several threads. Whoever made it gives
+ * them back, and drops the stages, once the statement's result is closed.
+ */
+public interface Connections {
+  Cancellation cancellation();
+
+  Dialect dialect(SiteId site);
+
+  /** The same at each call; all its reads share one snapshot of the local tables. */
+  LocalConnection local();
+
+  /**
+   * Connections that see one snapshot of a link, and the open transaction's writes. The first call
+   * for a link decides how many: at least one, and more only where they are free at once and can
+   * share the snapshot.
+   *
+   * @param loneQuery true where the statement sends this link one query, which needs no BEGIN
+   */
+  List<SiteConnection> remote(SiteId site, int wanted, boolean loneQuery);
+
+  /**
+   * Asks a site for statistics or estimates, never while a step is running. A failure of the
+   * question does not spoil the statement's snapshot or transaction.
+   */
+  <T> T ask(SiteId site, Function<SiteConnection, T> question);
+
+  /** Whether an explicit transaction is open, which cancelling a half-read result could spoil. */
+  boolean inTransaction();
+}

@@ -1,0 +1,4 @@
+package dev.farjoin.plan;
+
+/** The speed of the way to a site. */
+public record Network(double roundTripSeconds, double bytesPerSecond) {}

@@ -1,0 +1,26 @@
+package dev.farjoin.plan;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.site.Dialect;
+import dev.farjoin.site.TableStatistics;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** All that the planner asks about sites. Answers may be cached and stale. */
+public interface Sites {
+  Dialect dialect(SiteId site);
+
+  Network network(SiteId site);
+
+  TableStatistics statistics(Table table);
+
+  /** The site's own guess at the size of a query over its tables. */
+  OptionalDouble estimateRows(SiteId site, Rel query);
+
+  /** The values of constant expressions, by the local site; empty where one raises an error. */
+  Optional<List<Expr.Literal>> evaluate(List<Expr> constants);
+}

@@ -1,0 +1,70 @@
+package dev.farjoin.site;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the planner knows of a kind of database: what may run there, and its text. Pure, fast and
+ * safe to share between threads. Verdicts depend on operators, types and literals, never on which
+ * table a column comes from.
+ */
+public interface Dialect {
+  /** The product's name, for messages. */
+  String name();
+
+  /**
+   * Why the expression, or a part of it, would not have Farjoin's meaning here; empty where it
+   * would. For a subquery this judges the form and the arguments, not the body. A parameter stands
+   * for any literal of its type.
+   */
+  Optional<String> objection(Expr expr);
+
+  /** The same for one operator with its own expressions, but not its inputs. */
+  Optional<String> objection(Rel operator);
+
+  /** Whether an exact copy of this value can be shipped here, as NUL text or NaN may not be. */
+  boolean holds(Type type, Object value);
+
+  /**
+   * One SELECT for a tree to which there is no objection. It returns the tree's columns in order,
+   * or one dummy column where there are none, and keeps the order of a sort that has only
+   * projections above it.
+   */
+  String select(Rel query);
+
+  /** How long a statement may be, in characters. */
+  int maxStatementLength();
+
+  /** About how many bytes a key filter takes for this many keys, in its cheapest exact form. */
+  double keyBytes(List<Type> types, double keys, double span);
+
+  /** Whether scans of the table may have a slice. */
+  boolean slices(Table table);
+
+  /** Rough speeds, for the cost model. */
+  Speeds speeds();
+
+  /**
+   * What work costs at this kind of database, in nanoseconds.
+   *
+   * @param scanRow to read and filter a row in a full scan
+   * @param indexRow to find a row through an index
+   * @param operatorRow to join, group or sort a row
+   * @param shippedValue to parse a value that came in the statement
+   * @param resultValue to send a value and load it locally
+   * @param valueOverhead bytes on the wire for each value beyond its own
+   * @param hashJoins false where a join without an index compares every pair of rows
+   */
+  record Speeds(
+      double scanRow,
+      double indexRow,
+      double operatorRow,
+      double shippedValue,
+      double resultValue,
+      double valueOverhead,
+      boolean hashJoins) {}
+}

@@ -1,0 +1,69 @@
+package dev.farjoin.site;
+
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.error.SchemaChanged;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/**
+ * One connection to a site, used by one thread at a time but for {@link #cancel}. Its methods throw
+ * failures that name the link, keep the site's SQLSTATE and message, and hold no password. Each
+ * needs only the right to SELECT.
+ */
+public interface SiteConnection extends AutoCloseable {
+  Dialect dialect();
+
+  /**
+   * The tables and views whose names match in any letter case; the caller applies the rule for
+   * quotes. A name without a schema is looked for where the site itself would look.
+   */
+  List<Table> describe(List<String> path);
+
+  /** The paths of the tables and views that the account can see, for suggestions and browsing. */
+  List<List<String>> listTables();
+
+  TableStatistics statistics(Table table);
+
+  /** How many rows the site's own planner expects of the query, where it can say. */
+  OptionalDouble estimateRows(Rel query);
+
+  /**
+   * Makes the queries up to {@link #endRead} share one snapshot. It may travel with the first of
+   * them, and is not needed for a lone query.
+   */
+  void beginRead();
+
+  /** Ends the snapshot, if there is one; false where the connection is unfit for another use. */
+  boolean endRead();
+
+  /** A name for the open snapshot, or empty where connections cannot share one. */
+  Optional<String> exportSnapshot();
+
+  /** As {@link #beginRead}, in another connection's snapshot. */
+  void joinSnapshot(String snapshot);
+
+  /**
+   * Streams a query's rows, after checking that the descriptions still hold; in the same round trip
+   * where the database allows.
+   *
+   * @param types the columns' types; where empty, the dummy column is skipped
+   * @param expectedRows an estimate that may choose the protocol, and may be far off
+   * @throws SchemaChanged here or from the stream, where a description is stale
+   */
+  RowSource query(String sql, List<Type> types, Collection<Table> check, double expectedRows);
+
+  /** Only the check that {@link #query} makes. */
+  void check(Collection<Table> tables);
+
+  /** Stops the running statement, from any thread. */
+  void cancel();
+
+  Traffic traffic();
+
+  @Override
+  void close();
+}
