@@ -36,6 +36,15 @@ public interface Dialect {
    */
   String select(Rel query);
 
+  /** Why the site cannot run this whole change as one statement; empty where it can. */
+  Optional<String> objection(Change change);
+
+  /** The statement for a change to which there is no objection. */
+  String statement(Change change);
+
+  /** How the site spells a name that was written without quotes, for tables made there. */
+  String fold(String name);
+
   /** How long a statement may be, in characters. */
   int maxStatementLength();
 

@@ -11,14 +11,6 @@ import java.util.List;
  * #query} is open meanwhile.
  */
 public interface LocalConnection extends SiteConnection {
-  /** Takes rows for a table. They are all there after {@link #finish}. */
-  interface Loader extends RowSink, AutoCloseable {
-    void finish();
-
-    @Override
-    void close();
-  }
-
   /** A new, empty table that only this connection sees; there may be no types. */
   Table createStage(List<Type> types);
 
@@ -30,6 +22,9 @@ public interface LocalConnection extends SiteConnection {
 
   /** The same as the dialect's select, after registering the Java functions that it calls. */
   String prepare(Rel query);
+
+  /** The same for the dialect's statement. */
+  String prepare(Change change);
 
   /** Drops every stage of this connection. */
   void dropStages();

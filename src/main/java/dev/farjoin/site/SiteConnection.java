@@ -12,7 +12,7 @@ import java.util.OptionalDouble;
 /**
  * One connection to a site, used by one thread at a time but for {@link #cancel}. Its methods throw
  * failures that name the link, keep the site's SQLSTATE and message, and hold no password. Each
- * needs only the right to SELECT.
+ * that only reads needs only the right to SELECT.
  */
 public interface SiteConnection extends AutoCloseable {
   Dialect dialect();
@@ -58,6 +58,19 @@ public interface SiteConnection extends AutoCloseable {
 
   /** Only the check that {@link #query} makes. */
   void check(Collection<Table> tables);
+
+  /**
+   * Runs a statement that returns no rows, after the same check; gives the rows that it changed.
+   */
+  long execute(String sql, Collection<Table> check);
+
+  /**
+   * Opens these fields of a table for loading, within a transaction; the others take their
+   * defaults. Values have the fields' types. The connection does nothing else until it is closed.
+   */
+  Loader load(Table table, List<Integer> fields);
+
+  Transactions transactions();
 
   /** Stops the running statement, from any thread. */
   void cancel();

@@ -1,0 +1,12 @@
+package dev.farjoin.site;
+
+/**
+ * Takes rows for a table, by the site's fastest path. They are all there after {@link #finish}.
+ * Closing earlier abandons the load, and leaves the rows already sent for the caller to roll back.
+ */
+public interface Loader extends RowSink, AutoCloseable {
+  void finish();
+
+  @Override
+  void close();
+}

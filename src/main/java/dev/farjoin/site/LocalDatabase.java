@@ -1,0 +1,29 @@
+package dev.farjoin.site;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The embedded database that keeps local tables and runs local steps. Safe between threads. */
+public interface LocalDatabase extends AutoCloseable {
+  /**
+   * How to open it.
+   *
+   * @param file null to keep it in memory
+   * @param memoryLimit such as {@code 1GB}; null for the engine's default
+   * @param spillFolder null for beside the file, or else a private temporary folder
+   */
+  record Options(@Nullable Path file, @Nullable String memoryLimit, @Nullable Path spillFolder) {
+    public static final Options IN_MEMORY = new Options(null, null, null);
+  }
+
+  Dialect dialect();
+
+  /**
+   * Outside a writing transaction its queries stream. Inside one they are first finished in native
+   * memory, so that other statements can run while they are read, and closing one spoils nothing.
+   */
+  LocalConnection connect();
+
+  @Override
+  void close();
+}
