@@ -1,0 +1,20 @@
+package dev.farjoin.site.registry;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a connect string leads.
+ *
+ * @param url a JDBC URL, which may hold a password
+ * @param user the login that stood before the host, if any; a link's CONNECT TO overrides it
+ */
+record Address(String url, @Nullable String user, @Nullable String password) {
+  static Address of(String url) {
+    return new Address(url, null, null);
+  }
+
+  @Override
+  public String toString() {
+    return Passwords.mask(url);
+  }
+}
