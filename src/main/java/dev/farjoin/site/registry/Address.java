@@ -1,5 +1,6 @@
 package dev.farjoin.site.registry;
 
+import dev.farjoin.site.Passwords;
 import org.jspecify.annotations.Nullable;
 
 /**

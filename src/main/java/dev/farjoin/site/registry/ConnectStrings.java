@@ -1,6 +1,7 @@
 package dev.farjoin.site.registry;
 
 import dev.farjoin.error.Failure;
+import dev.farjoin.site.Passwords;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;

@@ -1,9 +1,16 @@
 package dev.farjoin.site.registry;
 
+import dev.farjoin.error.Failure;
+import dev.farjoin.site.Endpoint;
+import dev.farjoin.site.SiteConnection;
+import dev.farjoin.site.Vendor;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The one place that knows every kind of database by name. */
 public final class Registry {
+  private static final List<Vendor> VENDORS = List.of();
+
   private final NamesFile names;
   private final DriversFolder drivers;
 
@@ -21,7 +28,31 @@ public final class Registry {
 
   /** Fails where the connect string leads nowhere; it contacts no server. */
   public void check(String connectString) {
-    drivers.driverFor(ConnectStrings.resolve(connectString, names).url());
+    vendorFor(ConnectStrings.resolve(connectString, names).url());
+  }
+
+  /** Opens a connection; in place of a URL, the endpoint may have any form of connect string. */
+  public SiteConnection connect(Endpoint link) {
+    Address address = ConnectStrings.resolve(link.url(), names);
+    Endpoint endpoint =
+        new Endpoint(
+            link.site(),
+            address.url(),
+            link.user() != null ? link.user() : address.user(),
+            link.password() != null ? link.password() : address.password(),
+            link.connectTimeout(),
+            link.statementTimeout(),
+            link.readOnly());
+    return vendorFor(address.url()).connect(endpoint);
+  }
+
+  private Vendor vendorFor(String url) {
+    for (Vendor vendor : VENDORS) {
+      if (vendor.accepts(url)) {
+        return vendor;
+      }
+    }
+    throw Failure.unsupported(drivers.driverFor(url).getClass().getName());
   }
 
   private static Path location(String property, String variable, String usualName) {

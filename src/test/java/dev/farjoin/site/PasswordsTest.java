@@ -1,4 +1,4 @@
-package dev.farjoin.site.registry;
+package dev.farjoin.site;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.farjoin.site.registry;
+package dev.farjoin.site;
 
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -65,7 +65,7 @@ public final class Passwords {
   }
 
   /** Undoes a URI's percent escapes; a plus, or a percent sign that escapes nothing, stays. */
-  static String unescape(String part) {
+  public static String unescape(String part) {
     String escaped = part.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25");
     return URLDecoder.decode(escaped, StandardCharsets.UTF_8);
   }
