@@ -1,0 +1,86 @@
+package dev.farjoin.jdbc;
+
+import dev.farjoin.engine.Version;
+import java.lang.reflect.Method;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.RowIdLifetime;
+import java.util.Set;
+
+/** The fixed answers of {@link DatabaseMetaData}. What is not listed is false, 0 or empty. */
+final class Features {
+  private static final Set<String> TRUE =
+      Set.of(
+          """
+          nullsAreSortedHigh usesLocalFiles storesMixedCaseIdentifiers
+          supportsMixedCaseQuotedIdentifiers supportsColumnAliasing supportsTableCorrelationNames
+          supportsExpressionsInOrderBy supportsOrderByUnrelated supportsGroupBy
+          supportsGroupByUnrelated supportsGroupByBeyondSelect supportsLikeEscapeClause
+          supportsMultipleTransactions supportsNonNullableColumns supportsMinimumSQLGrammar
+          supportsANSI92EntryLevelSQL supportsOuterJoins supportsFullOuterJoins
+          supportsLimitedOuterJoins supportsSchemasInDataManipulation
+          supportsCatalogsInDataManipulation supportsSubqueriesInComparisons
+          supportsSubqueriesInExists supportsSubqueriesInIns supportsSubqueriesInQuantifieds
+          supportsCorrelatedSubqueries supportsUnion supportsUnionAll
+          supportsOpenStatementsAcrossCommit supportsOpenStatementsAcrossRollback
+          supportsTransactions supportsBatchUpdates\
+          """
+              .split("\\s+"));
+
+  /** The columns of listings that have no rows here, as JDBC names them. */
+  private static final String KEYS =
+      "PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME"
+          + " FKCOLUMN_NAME KEY_SEQ# UPDATE_RULE# DELETE_RULE# FK_NAME PK_NAME DEFERRABILITY#";
+
+  private Features() {}
+
+  static Object answer(Method question) {
+    return switch (question.getName()) {
+      case "getDatabaseProductName", "getDriverName" -> "Farjoin";
+      case "getDatabaseProductVersion", "getDriverVersion" -> Version.TEXT;
+      case "getDatabaseMajorVersion", "getDriverMajorVersion" -> Version.MAJOR;
+      case "getDatabaseMinorVersion", "getDriverMinorVersion" -> Version.MINOR;
+      case "getJDBCMajorVersion" -> 4;
+      case "getJDBCMinorVersion" -> 2;
+      case "getIdentifierQuoteString" -> "\"";
+      case "getSearchStringEscape" -> "\\";
+      case "getSQLKeywords" -> "ILIKE,LIMIT,LINK,MINUS,ROWNUM,SYNONYM,SYSDATE";
+      case "getCatalogTerm" -> "link";
+      case "getCatalogSeparator" -> "@";
+      case "getSchemaTerm" -> "schema";
+      case "getProcedureTerm" -> "function";
+      case "getDefaultTransactionIsolation" -> Connection.TRANSACTION_READ_COMMITTED;
+      case "getResultSetHoldability" -> ResultSet.CLOSE_CURSORS_AT_COMMIT;
+      case "getSQLStateType" -> DatabaseMetaData.sqlStateSQL;
+      case "getRowIdLifetime" -> RowIdLifetime.ROWID_UNSUPPORTED;
+      case "getMaxLogicalLobSize" -> 0L;
+      default -> byType(question);
+    };
+  }
+
+  private static Object byType(Method question) {
+    Class<?> type = question.getReturnType();
+    if (type == boolean.class) {
+      return TRUE.contains(question.getName());
+    } else if (type == ResultSet.class) {
+      return new Listing(emptyColumns(question.getName())).toResultSet();
+    }
+    return type == int.class ? (Object) 0 : "";
+  }
+
+  private static String emptyColumns(String listing) {
+    return switch (listing) {
+      case "getImportedKeys", "getExportedKeys", "getCrossReference" -> KEYS;
+      case "getIndexInfo" ->
+          "TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE? INDEX_QUALIFIER INDEX_NAME TYPE#"
+              + " ORDINAL_POSITION# COLUMN_NAME ASC_OR_DESC CARDINALITY# PAGES# FILTER_CONDITION";
+      case "getProcedures", "getProcedureColumns" -> "PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME";
+      case "getFunctions", "getFunctionColumns" -> "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME";
+      case "getUDTs", "getSuperTypes", "getAttributes" -> "TYPE_CAT TYPE_SCHEM TYPE_NAME";
+      case "getBestRowIdentifier", "getVersionColumns" -> "SCOPE# COLUMN_NAME DATA_TYPE# TYPE_NAME";
+      case "getClientInfoProperties" -> "NAME MAX_LEN# DEFAULT_VALUE DESCRIPTION";
+      default -> "TABLE_CAT TABLE_SCHEM TABLE_NAME";
+    };
+  }
+}

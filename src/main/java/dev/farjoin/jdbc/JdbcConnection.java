@@ -1,0 +1,195 @@
+package dev.farjoin.jdbc;
+
+import dev.farjoin.engine.Session;
+import dev.farjoin.error.Failure;
+import java.lang.reflect.Method;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A session as a {@link Connection}. */
+final class JdbcConnection extends Facade<Connection> {
+  private final String url;
+  private final Session session;
+  private final Runnable release;
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private boolean readOnly;
+  private @Nullable SQLWarning warning;
+
+  /** {@code release} lets go of the database once the session has closed. */
+  JdbcConnection(String url, Session session, Runnable release) {
+    super(Connection.class);
+    this.url = url;
+    this.session = session;
+    this.release = release;
+  }
+
+  Session session() {
+    return session;
+  }
+
+  @Override
+  boolean closed() {
+    return closed.get();
+  }
+
+  @Override
+  @Nullable Object undeclared(Method method, @Nullable Object[] arguments) {
+    return switch (method.getName()) {
+      // JDBC has drivers ignore these where they do not apply.
+      case "setCatalog",
+          "setSchema",
+          "setClientInfo",
+          "setNetworkTimeout",
+          "beginRequest",
+          "endRequest",
+          "getCatalog",
+          "getSchema" ->
+          null;
+      case "getClientInfo" -> arguments == null ? new Properties() : null;
+      case "getNetworkTimeout" -> 0;
+      case "getTypeMap" -> Map.of();
+      default -> super.undeclared(method, arguments);
+    };
+  }
+
+  /** Keeps the latest only, so that a connection which nobody asks holds no growing chain. */
+  void warn(Failure failure) {
+    warning = new SQLWarning(failure.fullText(), failure.state());
+  }
+
+  public @Nullable SQLWarning getWarnings() {
+    return warning;
+  }
+
+  public void clearWarnings() {
+    warning = null;
+  }
+
+  public Statement createStatement() {
+    return new JdbcStatement(this, Statement.class).proxy();
+  }
+
+  public Statement createStatement(int type, int concurrency) {
+    requireStream(type, concurrency);
+    return createStatement();
+  }
+
+  public Statement createStatement(int type, int concurrency, int holdability) {
+    setHoldability(holdability);
+    return createStatement(type, concurrency);
+  }
+
+  public PreparedStatement prepareStatement(String sql) {
+    return (PreparedStatement) new JdbcPreparedStatement(this, sql).proxy();
+  }
+
+  /** No statement generates keys, so there are never any to return. */
+  public PreparedStatement prepareStatement(String sql, int generatedKeys) {
+    return prepareStatement(sql);
+  }
+
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency) {
+    requireStream(type, concurrency);
+    return prepareStatement(sql);
+  }
+
+  public PreparedStatement prepareStatement(
+      String sql, int type, int concurrency, int holdability) {
+    setHoldability(holdability);
+    return prepareStatement(sql, type, concurrency);
+  }
+
+  public String nativeSQL(String sql) {
+    return sql;
+  }
+
+  public DatabaseMetaData getMetaData() {
+    return new JdbcDatabaseMetaData(this, url).proxy();
+  }
+
+  public boolean getAutoCommit() {
+    return session.autoCommit();
+  }
+
+  public void setAutoCommit(boolean on) {
+    if (on != session.autoCommit()) {
+      session.setAutoCommit(on);
+    }
+  }
+
+  public void commit() {
+    session.commit();
+  }
+
+  public void rollback() {
+    session.rollback();
+  }
+
+  public int getTransactionIsolation() {
+    return Connection.TRANSACTION_READ_COMMITTED;
+  }
+
+  public void setTransactionIsolation(int level) {
+    if (level > Connection.TRANSACTION_READ_COMMITTED) {
+      throw Failure.unsupported("an isolation level above READ COMMITTED")
+          .withDetail("Different links share no snapshot.");
+    }
+  }
+
+  public int getHoldability() {
+    return ResultSet.CLOSE_CURSORS_AT_COMMIT;
+  }
+
+  public void setHoldability(int holdability) {
+    if (holdability != getHoldability()) {
+      throw Failure.unsupported("holding a result open over a commit");
+    }
+  }
+
+  public boolean isReadOnly() {
+    return readOnly;
+  }
+
+  /** Only a hint, as JDBC defines it; a READ ONLY link is what refuses writes. */
+  public void setReadOnly(boolean readOnly) {
+    this.readOnly = readOnly;
+  }
+
+  public boolean isValid(int timeout) {
+    return !closed();
+  }
+
+  public boolean isClosed() {
+    return closed();
+  }
+
+  public void abort(Executor executor) {
+    session.cancel();
+    executor.execute(this::close);
+  }
+
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      try {
+        session.close();
+      } finally {
+        release.run();
+      }
+    }
+  }
+
+  private static void requireStream(int type, int concurrency) {
+    if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
+      throw Failure.unsupported("a scrollable or updatable result");
+    }
+  }
+}

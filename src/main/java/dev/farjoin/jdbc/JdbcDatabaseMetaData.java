@@ -1,0 +1,291 @@
+package dev.farjoin.jdbc;
+
+import dev.farjoin.algebra.Type;
+import dev.farjoin.engine.ColumnEntry;
+import dev.farjoin.engine.Session;
+import dev.farjoin.engine.TableEntry;
+import dev.farjoin.error.Failure;
+import java.lang.reflect.Method;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link DatabaseMetaData} in which a link is a catalog, written last: {@code schema.table@link}.
+ * Local tables have neither catalog nor schema.
+ */
+final class JdbcDatabaseMetaData extends Facade<DatabaseMetaData> {
+  private record Found(@Nullable String link, @Nullable String schema, String name, String type) {}
+
+  private static final Comparator<Found> BY_NAME =
+      Comparator.comparing((Found table) -> Objects.toString(table.link(), ""))
+          .thenComparing(table -> Objects.toString(table.schema(), ""))
+          .thenComparing(Found::name);
+
+  private final JdbcConnection connection;
+  private final Session session;
+  private final String url;
+
+  JdbcDatabaseMetaData(JdbcConnection connection, String url) {
+    super(DatabaseMetaData.class);
+    this.connection = connection;
+    this.session = connection.session();
+    this.url = url;
+  }
+
+  @Override
+  Object undeclared(Method method, @Nullable Object[] arguments) {
+    return Features.answer(method);
+  }
+
+  public Connection getConnection() {
+    return connection.proxy();
+  }
+
+  public String getURL() {
+    return url;
+  }
+
+  public String getUserName() {
+    return session.user();
+  }
+
+  public boolean supportsResultSetType(int type) {
+    return type == ResultSet.TYPE_FORWARD_ONLY;
+  }
+
+  public boolean supportsResultSetConcurrency(int type, int concurrency) {
+    return supportsResultSetType(type) && concurrency == ResultSet.CONCUR_READ_ONLY;
+  }
+
+  public boolean supportsResultSetHoldability(int holdability) {
+    return holdability == connection.getHoldability();
+  }
+
+  public boolean supportsTransactionIsolationLevel(int level) {
+    return level == connection.getTransactionIsolation();
+  }
+
+  public ResultSet getCatalogs() {
+    Listing listing = new Listing("TABLE_CAT");
+    session.links().stream().sorted().forEach(listing::add);
+    return listing.toResultSet();
+  }
+
+  public ResultSet getSchemas() {
+    return getSchemas(null, null);
+  }
+
+  public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemas) {
+    Listing listing = new Listing("TABLE_SCHEM TABLE_CATALOG");
+    find(catalog, like(schemas), name -> true).stream()
+        .filter(table -> table.schema() != null)
+        .map(table -> new Found(table.link(), table.schema(), "", ""))
+        .distinct()
+        .forEach(schema -> listing.add(schema.schema(), schema.link()));
+    return listing.toResultSet();
+  }
+
+  public ResultSet getTableTypes() {
+    Listing listing = new Listing("TABLE_TYPE");
+    Arrays.stream(TableEntry.Kind.values())
+        .map(JdbcDatabaseMetaData::typeName)
+        .sorted()
+        .forEach(listing::add);
+    return listing.toResultSet();
+  }
+
+  public ResultSet getTables(
+      @Nullable String catalog,
+      @Nullable String schemas,
+      @Nullable String tables,
+      String @Nullable [] types) {
+    Listing listing =
+        new Listing(
+            "TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME"
+                + " SELF_REFERENCING_COL_NAME REF_GENERATION");
+    find(catalog, like(schemas), like(tables)).stream()
+        .filter(table -> types == null || Arrays.asList(types).contains(table.type()))
+        .sorted(Comparator.comparing(Found::type))
+        .forEach(table -> listing.add(table.link(), table.schema(), table.name(), table.type()));
+    return listing.toResultSet();
+  }
+
+  public ResultSet getColumns(
+      @Nullable String catalog,
+      @Nullable String schemas,
+      @Nullable String tables,
+      @Nullable String columns) {
+    Listing listing =
+        new Listing(
+            "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE# TYPE_NAME COLUMN_SIZE#"
+                + " BUFFER_LENGTH# DECIMAL_DIGITS# NUM_PREC_RADIX# NULLABLE# REMARKS COLUMN_DEF"
+                + " SQL_DATA_TYPE# SQL_DATETIME_SUB# CHAR_OCTET_LENGTH# ORDINAL_POSITION#"
+                + " IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE SOURCE_DATA_TYPE#"
+                + " IS_AUTOINCREMENT IS_GENERATEDCOLUMN");
+    Predicate<String> wanted = like(columns);
+    for (Found table : find(catalog, like(schemas), like(tables))) {
+      int position = 0;
+      for (ColumnEntry column : columns(table)) {
+        position++;
+        Type type = column.type();
+        if (wanted.test(column.name())) {
+          listing.add(
+              table.link(),
+              table.schema(),
+              table.name(),
+              column.name(),
+              JdbcTypes.code(type.kind()),
+              JdbcTypes.name(type.kind()),
+              JdbcTypes.precision(type),
+              null,
+              JdbcTypes.scale(type),
+              10,
+              column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls,
+              null,
+              null,
+              null,
+              null,
+              null,
+              position,
+              column.nullable() ? "YES" : "NO",
+              null,
+              null,
+              null,
+              null,
+              "",
+              "");
+        }
+      }
+    }
+    return listing.toResultSet();
+  }
+
+  public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String name) {
+    Listing listing = new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ# PK_NAME");
+    for (Found table : find(catalog, named(schema), named(name))) {
+      columns(table).stream()
+          .filter(column -> column.keyPosition() > 0)
+          .sorted(Comparator.comparing(ColumnEntry::name))
+          .forEach(
+              key ->
+                  listing.add(
+                      table.link(), table.schema(), table.name(), key.name(), key.keyPosition()));
+    }
+    return listing.toResultSet();
+  }
+
+  public ResultSet getTypeInfo() {
+    Listing listing =
+        new Listing(
+            "TYPE_NAME DATA_TYPE# PRECISION# LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS NULLABLE#"
+                + " CASE_SENSITIVE? SEARCHABLE# UNSIGNED_ATTRIBUTE? FIXED_PREC_SCALE?"
+                + " AUTO_INCREMENT? LOCAL_TYPE_NAME MINIMUM_SCALE# MAXIMUM_SCALE# SQL_DATA_TYPE#"
+                + " SQL_DATETIME_SUB# NUM_PREC_RADIX#");
+    for (Type.Kind kind :
+        Arrays.stream(Type.Kind.values()).sorted(Comparator.comparing(JdbcTypes::code)).toList()) {
+      Type widest = JdbcTypes.widest(kind);
+      String prefix =
+          switch (kind) {
+            case TEXT -> "'";
+            case BINARY -> "X'";
+            case DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> JdbcTypes.name(kind) + " '";
+            default -> null;
+          };
+      listing.add(
+          JdbcTypes.name(kind),
+          JdbcTypes.code(kind),
+          JdbcTypes.precision(widest),
+          prefix,
+          prefix == null ? null : "'",
+          kind == Type.Kind.DECIMAL ? "precision,scale" : kind == Type.Kind.TEXT ? "length" : null,
+          DatabaseMetaData.typeNullable,
+          kind == Type.Kind.TEXT,
+          DatabaseMetaData.typeSearchable,
+          false,
+          false,
+          false,
+          null,
+          0,
+          JdbcTypes.scale(widest),
+          null,
+          null,
+          10);
+    }
+    return listing.toResultSet();
+  }
+
+  /** A null catalog means everywhere, and an empty one the local database. */
+  private List<Found> find(
+      @Nullable String catalog, Predicate<String> schemas, Predicate<String> names) {
+    List<@Nullable String> links = new ArrayList<>();
+    if (catalog == null || catalog.isEmpty()) {
+      links.add(null);
+    }
+    session.links().stream().filter(named(catalog)).forEach(links::add);
+    List<Found> found = new ArrayList<>();
+    for (String link : links) {
+      try {
+        for (TableEntry table : session.tables(link)) {
+          if (schemas.test(Objects.toString(table.schema(), "")) && names.test(table.name())) {
+            found.add(new Found(link, table.schema(), table.name(), typeName(table.kind())));
+          }
+        }
+      } catch (Failure unreachable) {
+        // Tools list everything when they connect, and a link that is down must not stop them.
+        if (catalog != null || link == null) {
+          throw unreachable;
+        }
+        connection.warn(unreachable);
+      }
+    }
+    found.sort(BY_NAME);
+    return found;
+  }
+
+  /** A view whose link is down, say, has no columns to show; the others are still listed. */
+  private List<ColumnEntry> columns(Found table) {
+    try {
+      return session.columns(table.link(), table.schema(), table.name());
+    } catch (Failure unreadable) {
+      connection.warn(unreadable);
+      return List.of();
+    }
+  }
+
+  private static String typeName(TableEntry.Kind kind) {
+    return kind.name().replace('_', ' ');
+  }
+
+  private static Predicate<String> named(@Nullable String name) {
+    return name == null ? any -> true : name::equalsIgnoreCase;
+  }
+
+  /** A JDBC pattern. Like an unquoted name, it matches in any letter case. */
+  private static Predicate<String> like(@Nullable String pattern) {
+    if (pattern == null) {
+      return any -> true;
+    }
+    StringBuilder regex = new StringBuilder();
+    boolean escaped = false;
+    for (int character : pattern.codePoints().toArray()) {
+      if (!escaped && (character == '%' || character == '_')) {
+        regex.append(character == '%' ? ".*" : ".");
+      } else if (escaped || character != '\\') {
+        regex.append(Pattern.quote(Character.toString(character)));
+      }
+      escaped = !escaped && character == '\\';
+    }
+    return Pattern.compile(
+            regex.toString(), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
+        .asMatchPredicate();
+  }
+}

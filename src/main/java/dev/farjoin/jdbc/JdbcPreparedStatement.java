@@ -1,0 +1,161 @@
+package dev.farjoin.jdbc;
+
+import com.google.common.primitives.Ints;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.engine.Binds;
+import dev.farjoin.engine.Description;
+import dev.farjoin.engine.Heading;
+import dev.farjoin.error.Failure;
+import java.lang.reflect.Method;
+import java.sql.BatchUpdateException;
+import java.sql.Date;
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLType;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.util.BitSet;
+import java.util.Calendar;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link PreparedStatement}. It keeps only text and binds: the engine caches plans by text. */
+final class JdbcPreparedStatement extends JdbcStatement {
+  private final String sql;
+  private final @Nullable Object[] values;
+  private final BitSet bound = new BitSet();
+
+  JdbcPreparedStatement(JdbcConnection connection, String sql) {
+    super(connection, PreparedStatement.class);
+    this.sql = sql;
+    values = new Object[connection.session().parameterNames(sql).size()];
+  }
+
+  /** Every plain setter, such as {@code setInt(1, 7)}, is {@code setObject}. */
+  @Override
+  @Nullable Object undeclared(Method method, @Nullable Object[] arguments) {
+    if (method.getName().startsWith("set") && method.getParameterCount() == 2) {
+      setObject((int) Objects.requireNonNull(arguments[0]), arguments[1]);
+      return null;
+    }
+    return super.undeclared(method, arguments);
+  }
+
+  public void setObject(int index, @Nullable Object value) {
+    bind(index, value, null);
+  }
+
+  public void setObject(int index, @Nullable Object value, int type) {
+    Type.Kind kind = JdbcTypes.kind(type).orElse(null);
+    setObject(
+        index,
+        value == null || kind == null
+            ? value
+            : Conversions.to(kind.javaClass(), Conversions.from(value, null)));
+  }
+
+  public void setObject(int index, @Nullable Object value, int type, int scale) {
+    setObject(index, value, type);
+  }
+
+  public void setObject(int index, @Nullable Object value, SQLType type) {
+    setObject(index, value, type.getVendorTypeNumber());
+  }
+
+  public void setNull(int index, int type) {
+    setObject(index, null);
+  }
+
+  public void setNull(int index, int type, String typeName) {
+    setObject(index, null);
+  }
+
+  public void setDate(int index, @Nullable Date value, @Nullable Calendar calendar) {
+    bind(index, value, calendar);
+  }
+
+  public void setTime(int index, @Nullable Time value, @Nullable Calendar calendar) {
+    bind(index, value, calendar);
+  }
+
+  public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar calendar) {
+    bind(index, value, calendar);
+  }
+
+  public void clearParameters() {
+    bound.clear();
+  }
+
+  public boolean execute() {
+    return run(sql, binds());
+  }
+
+  public ResultSet executeQuery() {
+    return query(sql, binds());
+  }
+
+  public int executeUpdate() {
+    return Ints.saturatedCast(executeLargeUpdate());
+  }
+
+  public long executeLargeUpdate() {
+    return update(sql, binds());
+  }
+
+  public void addBatch() {
+    queue(sql, binds());
+  }
+
+  /** Outside a transaction the batch is one: all or nothing, and one commit rather than many. */
+  @Override
+  public long[] executeLargeBatch() throws BatchUpdateException {
+    if (!session().autoCommit() || session().inTransaction()) {
+      return super.executeLargeBatch();
+    }
+    session().setAutoCommit(false);
+    try {
+      long[] counts = super.executeLargeBatch();
+      session().commit();
+      return counts;
+    } catch (BatchUpdateException failure) {
+      throw new BatchUpdateException(
+          failure.getMessage(), failure.getSQLState(), new int[0], failure.getCause());
+    } finally {
+      session().rollback();
+      session().setAutoCommit(true);
+    }
+  }
+
+  public @Nullable ResultSetMetaData getMetaData() {
+    List<Heading> columns = describe().columns();
+    return columns.isEmpty() ? null : HeadingsMetaData.of(ResultSetMetaData.class, columns);
+  }
+
+  public ParameterMetaData getParameterMetaData() {
+    return HeadingsMetaData.of(ParameterMetaData.class, describe().parameters());
+  }
+
+  private Description describe() {
+    return session().describe(sql, List.of());
+  }
+
+  private void bind(int index, @Nullable Object value, @Nullable Calendar calendar) {
+    if (index < 1 || index > values.length) {
+      throw new Failure(
+          "07009", "there is no parameter " + index + ": the statement has " + values.length);
+    }
+    values[index - 1] = value == null ? null : Conversions.from(value, calendar);
+    bound.set(index - 1);
+  }
+
+  private Binds binds() {
+    int missing = bound.nextClearBit(0);
+    if (missing < values.length) {
+      throw new Failure("07001", "parameter " + (missing + 1) + " has no value");
+    }
+    return Binds.of(values);
+  }
+}

@@ -1,0 +1,271 @@
+package dev.farjoin.jdbc;
+
+import com.google.common.primitives.Ints;
+import dev.farjoin.engine.Binds;
+import dev.farjoin.engine.Control;
+import dev.farjoin.engine.Result;
+import dev.farjoin.engine.Session;
+import dev.farjoin.error.Failure;
+import java.lang.reflect.Method;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Statement}: runs one text at a time, and holds its result. */
+class JdbcStatement extends Facade<Statement> {
+  private record Call(String sql, Binds binds) {}
+
+  private final JdbcConnection connection;
+  private final List<Call> batch = new ArrayList<>();
+  private volatile @Nullable Control running;
+  private volatile boolean closed;
+  private @Nullable JdbcResultSet rows;
+  private long updateCount = -1;
+  private int timeoutSeconds;
+  private long maxRows;
+  private int fetchSize;
+  private boolean closeOnCompletion;
+
+  JdbcStatement(JdbcConnection connection, Class<? extends Statement> api) {
+    super(api);
+    this.connection = connection;
+  }
+
+  final Session session() {
+    return connection.session();
+  }
+
+  @Override
+  final boolean closed() {
+    return closed || connection.closed();
+  }
+
+  @Override
+  @Nullable Object undeclared(Method method, @Nullable Object[] arguments) {
+    return switch (method.getName()) {
+      case "getWarnings",
+          "clearWarnings",
+          "setEscapeProcessing",
+          "setPoolable",
+          "setFetchDirection" ->
+          null;
+      case "isPoolable" -> false;
+      case "getMaxFieldSize" -> 0;
+      case "getFetchDirection" -> ResultSet.FETCH_FORWARD;
+      case "getResultSetType" -> ResultSet.TYPE_FORWARD_ONLY;
+      case "getResultSetConcurrency" -> ResultSet.CONCUR_READ_ONLY;
+      case "getResultSetHoldability" -> connection.getHoldability();
+      case "getGeneratedKeys" -> new Listing("KEY").toResultSet();
+      default -> super.undeclared(method, arguments);
+    };
+  }
+
+  /** Runs a statement, and says whether it gave rows. */
+  final boolean run(String sql, Binds binds) {
+    dropResult();
+    Control control = new Control(Duration.ofSeconds(timeoutSeconds));
+    running = control;
+    Result result = session().execute(sql, binds, control);
+    if (result.columns().isEmpty()) {
+      updateCount = result.updateCount();
+      result.close();
+      return false;
+    }
+    rows = new JdbcResultSet(this, result, maxRows);
+    return true;
+  }
+
+  final ResultSet query(String sql, Binds binds) {
+    run(sql, binds);
+    if (rows == null) {
+      throw new Failure("02000", "the statement ran, but it gives no rows")
+          .withHint("Use executeUpdate or execute.");
+    }
+    return rows.proxy();
+  }
+
+  final long update(String sql, Binds binds) {
+    if (run(sql, binds)) {
+      dropResult();
+      throw new Failure("07003", "the statement gives rows")
+          .withHint("Use executeQuery or execute.");
+    }
+    return updateCount;
+  }
+
+  final void queue(String sql, Binds binds) {
+    batch.add(new Call(sql, binds));
+  }
+
+  final void resultClosed(JdbcResultSet result) {
+    if (closeOnCompletion && result == rows) {
+      close();
+    }
+  }
+
+  private void dropResult() {
+    JdbcResultSet open = rows;
+    rows = null;
+    updateCount = -1;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  public boolean execute(String sql) {
+    return run(sql, Binds.NONE);
+  }
+
+  public boolean execute(String sql, int generatedKeys) {
+    return execute(sql);
+  }
+
+  public ResultSet executeQuery(String sql) {
+    return query(sql, Binds.NONE);
+  }
+
+  public int executeUpdate(String sql) {
+    return Ints.saturatedCast(executeLargeUpdate(sql));
+  }
+
+  public int executeUpdate(String sql, int generatedKeys) {
+    return executeUpdate(sql);
+  }
+
+  public long executeLargeUpdate(String sql) {
+    return update(sql, Binds.NONE);
+  }
+
+  public void addBatch(String sql) {
+    queue(sql, Binds.NONE);
+  }
+
+  public void clearBatch() {
+    batch.clear();
+  }
+
+  public int[] executeBatch() throws BatchUpdateException {
+    return Arrays.stream(executeLargeBatch()).mapToInt(Ints::saturatedCast).toArray();
+  }
+
+  /** Stops at the first failure; the exception has the counts of the statements before it. */
+  public long[] executeLargeBatch() throws BatchUpdateException {
+    long[] counts = new long[batch.size()];
+    int done = 0;
+    try {
+      for (; done < counts.length; done++) {
+        counts[done] = update(batch.get(done).sql(), batch.get(done).binds());
+      }
+      return counts;
+    } catch (Failure failure) {
+      throw new BatchUpdateException(
+          "batch entry " + (done + 1) + ": " + failure.fullText(),
+          failure.state(),
+          0,
+          Arrays.copyOf(counts, done),
+          failure);
+    } finally {
+      batch.clear();
+    }
+  }
+
+  public @Nullable ResultSet getResultSet() {
+    return rows == null ? null : rows.proxy();
+  }
+
+  public int getUpdateCount() {
+    return Ints.saturatedCast(updateCount);
+  }
+
+  public long getLargeUpdateCount() {
+    return updateCount;
+  }
+
+  public boolean getMoreResults() {
+    dropResult();
+    return false;
+  }
+
+  public boolean getMoreResults(int current) {
+    if (current == Statement.KEEP_CURRENT_RESULT) {
+      throw Failure.unsupported("KEEP_CURRENT_RESULT");
+    }
+    return getMoreResults();
+  }
+
+  public void cancel() {
+    Control control = running;
+    if (control != null) {
+      control.cancel();
+    }
+  }
+
+  public int getQueryTimeout() {
+    return timeoutSeconds;
+  }
+
+  public void setQueryTimeout(int seconds) {
+    requireNotNegative(seconds);
+    timeoutSeconds = seconds;
+  }
+
+  public int getMaxRows() {
+    return Ints.saturatedCast(maxRows);
+  }
+
+  public long getLargeMaxRows() {
+    return maxRows;
+  }
+
+  public void setMaxRows(int limit) {
+    setLargeMaxRows(limit);
+  }
+
+  public void setLargeMaxRows(long limit) {
+    requireNotNegative(limit);
+    maxRows = limit;
+  }
+
+  public int getFetchSize() {
+    return fetchSize;
+  }
+
+  /** Results stream whatever the size. */
+  public void setFetchSize(int size) {
+    requireNotNegative(size);
+    fetchSize = size;
+  }
+
+  public Connection getConnection() {
+    return connection.proxy();
+  }
+
+  public void closeOnCompletion() {
+    closeOnCompletion = true;
+  }
+
+  public boolean isCloseOnCompletion() {
+    return closeOnCompletion;
+  }
+
+  public boolean isClosed() {
+    return closed();
+  }
+
+  public void close() {
+    closed = true;
+    dropResult();
+  }
+
+  private static void requireNotNegative(long value) {
+    if (value < 0) {
+      throw new Failure("22023", "the value must not be negative: " + value);
+    }
+  }
+}

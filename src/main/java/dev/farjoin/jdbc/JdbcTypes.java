@@ -1,0 +1,112 @@
+package dev.farjoin.jdbc;
+
+import dev.farjoin.algebra.Type;
+import java.sql.Date;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.util.Optional;
+
+/** Farjoin's types in JDBC's terms. */
+final class JdbcTypes {
+  private JdbcTypes() {}
+
+  static int code(Type.Kind kind) {
+    return switch (kind) {
+      case BOOLEAN -> Types.BOOLEAN;
+      case INTEGER -> Types.INTEGER;
+      case BIGINT -> Types.BIGINT;
+      case DECIMAL -> Types.DECIMAL;
+      case REAL -> Types.REAL;
+      case DOUBLE -> Types.DOUBLE;
+      case TEXT -> Types.VARCHAR;
+      case BINARY -> Types.VARBINARY;
+      case DATE -> Types.DATE;
+      case TIME -> Types.TIME;
+      case TIMESTAMP -> Types.TIMESTAMP;
+      case TIMESTAMP_TZ -> Types.TIMESTAMP_WITH_TIMEZONE;
+    };
+  }
+
+  /** The kind that holds values of a {@link Types} code. */
+  static Optional<Type.Kind> kind(int code) {
+    return Optional.ofNullable(
+        switch (code) {
+          case Types.BOOLEAN, Types.BIT -> Type.Kind.BOOLEAN;
+          case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> Type.Kind.INTEGER;
+          case Types.BIGINT -> Type.Kind.BIGINT;
+          case Types.DECIMAL, Types.NUMERIC -> Type.Kind.DECIMAL;
+          case Types.REAL -> Type.Kind.REAL;
+          case Types.FLOAT, Types.DOUBLE -> Type.Kind.DOUBLE;
+          case Types.CHAR,
+              Types.VARCHAR,
+              Types.LONGVARCHAR,
+              Types.NCHAR,
+              Types.NVARCHAR,
+              Types.LONGNVARCHAR ->
+              Type.Kind.TEXT;
+          case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY -> Type.Kind.BINARY;
+          case Types.DATE -> Type.Kind.DATE;
+          case Types.TIME -> Type.Kind.TIME;
+          case Types.TIMESTAMP -> Type.Kind.TIMESTAMP;
+          case Types.TIMESTAMP_WITH_TIMEZONE -> Type.Kind.TIMESTAMP_TZ;
+          default -> null;
+        });
+  }
+
+  /** The name in SQL, without length or precision. */
+  static String name(Type.Kind kind) {
+    return kind == Type.Kind.DECIMAL ? "DECIMAL" : new Type(kind, 0, 0).toString();
+  }
+
+  static Type widest(Type.Kind kind) {
+    return switch (kind) {
+      case INTEGER -> Type.INTEGER;
+      case BIGINT -> Type.BIGINT;
+      case DECIMAL -> Type.decimal(Type.MAX_DIGITS, Type.MAX_DIGITS);
+      default -> new Type(kind, 0, 0);
+    };
+  }
+
+  /** The class that {@code getObject} returns, by JDBC's standard mapping. */
+  static Class<?> objectClass(Type.Kind kind) {
+    return switch (kind) {
+      case DATE -> Date.class;
+      case TIME -> Time.class;
+      case TIMESTAMP -> Timestamp.class;
+      default -> kind.javaClass();
+    };
+  }
+
+  /** Digits of a number, or characters of anything else. */
+  static int precision(Type type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> 1;
+      case INTEGER, BIGINT, DECIMAL -> type.precision();
+      case REAL -> 9;
+      case DOUBLE -> 17;
+      case TEXT, BINARY -> type.precision() == 0 ? Integer.MAX_VALUE : type.precision();
+      case DATE -> 10;
+      case TIME -> 15;
+      case TIMESTAMP -> 26;
+      case TIMESTAMP_TZ -> 29;
+    };
+  }
+
+  static int scale(Type type) {
+    return switch (type.kind()) {
+      case TIME, TIMESTAMP, TIMESTAMP_TZ -> 6;
+      default -> type.scale();
+    };
+  }
+
+  static int displaySize(Type type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> "false".length();
+      case INTEGER, BIGINT -> type.precision() + "-".length();
+      case DECIMAL -> type.precision() + "-0.".length();
+      case REAL, DOUBLE -> precision(type) + "-.e-308".length();
+      default -> precision(type);
+    };
+  }
+}

@@ -1,0 +1,34 @@
+package dev.farjoin.jdbc;
+
+import dev.farjoin.error.Failure;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLTransactionRollbackException;
+
+/** Failures as the subclasses of SQLException that JDBC gives their states. */
+final class SqlExceptions {
+  private SqlExceptions() {}
+
+  static SQLException of(RuntimeException thrown) {
+    if (!(thrown instanceof Failure failure)) {
+      return new SQLException("internal error: " + thrown, "XX000", thrown);
+    }
+    String text = failure.fullText();
+    String state = failure.state();
+    if (state.equals("57014")) {
+      return new SQLTimeoutException(text, state, failure);
+    }
+    return switch (state.substring(0, 2)) {
+      case "0A" -> new SQLFeatureNotSupportedException(text, state, failure);
+      case "22" -> new SQLDataException(text, state, failure);
+      case "23" -> new SQLIntegrityConstraintViolationException(text, state, failure);
+      case "40" -> new SQLTransactionRollbackException(text, state, failure);
+      case "42" -> new SQLSyntaxErrorException(text, state, failure);
+      default -> new SQLException(text, state, failure);
+    };
+  }
+}
