@@ -1,0 +1,14 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What binding made of a statement, and what that rests on.
+ *
+ * @param parameterTypes for each bind, the type that it was given or its context implies
+ * @param names the views, synonyms and functions that it used, as the namespace spells them
+ */
+public record Bound<T>(T result, List<Type> parameterTypes, Set<Table> tables, Set<String> names) {}

@@ -1,0 +1,196 @@
+package dev.farjoin.sql;
+
+import dev.farjoin.sql.Lexeme.Sort;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** Cuts text into tokens, for the parser and the script splitter alike. It never fails. */
+final class Lexer {
+  private static final List<String> LONG_SYMBOLS =
+      List.of("!~*", "->>", "<=", ">=", "<>", "!=", "^=", "||", "::", "=>", "->", "!~", "~*", "@!");
+  private static final char BYTE_ORDER_MARK = 0xFEFF;
+
+  private final String text;
+  private final List<Lexeme> found = new ArrayList<>();
+  private int at;
+
+  private Lexer(String text) {
+    this.text = text;
+  }
+
+  /** The tokens, the last of which is END. */
+  static List<Lexeme> read(String text) {
+    Lexer lexer = new Lexer(text);
+    while (lexer.at < text.length()) {
+      lexer.next();
+    }
+    lexer.add(Sort.END, "", text.length());
+    return lexer.found;
+  }
+
+  private void next() {
+    char first = peek(0);
+    char prefix = Character.toUpperCase(first);
+    if (Character.isWhitespace(first) || Character.isSpaceChar(first) || first == BYTE_ORDER_MARK) {
+      at++;
+    } else if (text.startsWith("--", at)) {
+      int end = skip(at, c -> c != '\n' && c != '\r');
+      comment(end, end);
+    } else if (text.startsWith("/*", at)) {
+      int close = text.indexOf("*/", at + 2);
+      if (close < 0) {
+        unclosed("comment");
+      } else {
+        comment(close, close + 2);
+      }
+    } else if (first == '\'') {
+      quoted(Sort.STRING, at, false);
+    } else if (first == '"' || first == '`') {
+      quoted(Sort.QUOTED_NAME, at, false);
+    } else if (peek(1) == '\'' && "NEX".indexOf(prefix) >= 0) {
+      quoted(prefix == 'X' ? Sort.HEX_STRING : Sort.STRING, at + 1, prefix == 'E');
+    } else if (peek(1) == '\'' && prefix == 'Q') {
+      int bracket = "[({<".indexOf(peek(2));
+      delimited(at + 3, (bracket < 0 ? peek(2) : "])}>".charAt(bracket)) + "'");
+    } else if (isDigit(first) || (first == '.' && isDigit(peek(1)))) {
+      number();
+    } else if (startsWord(text.codePointAt(at))) {
+      take(Sort.WORD, at, skip(at, Lexer::continuesWord));
+    } else if (first == '?') {
+      add(Sort.BIND, "", at + 1);
+    } else if ((first == ':' && startsWord(peek(1)))
+        || ((first == ':' || first == '$') && isDigit(peek(1)))) {
+      take(Sort.BIND, at + 1, skip(at + 1, Lexer::continuesWord));
+    } else {
+      symbol();
+    }
+  }
+
+  /** A comment is a hint only straight after the keyword that starts a query block. */
+  private void comment(int bodyEnd, int end) {
+    if (peek(2) == '+'
+        && !found.isEmpty()
+        && found.get(found.size() - 1).isAny("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE")) {
+      add(Sort.HINT, text.substring(at + 3, bodyEnd), end);
+    }
+    at = end;
+  }
+
+  private void quoted(Sort sort, int open, boolean backslashes) {
+    char quote = text.charAt(open);
+    StringBuilder value = new StringBuilder();
+    int i = open + 1;
+    while (i < text.length()) {
+      char c = text.charAt(i++);
+      if (backslashes && c == '\\' && i < text.length()) {
+        i = escape(i, value);
+      } else if (c != quote) {
+        value.append(c);
+      } else if (i < text.length() && text.charAt(i) == quote) {
+        value.append(quote);
+        i++;
+      } else {
+        add(sort, value.toString(), i);
+        return;
+      }
+    }
+    unclosed(sort == Sort.QUOTED_NAME ? "quoted name" : "string");
+  }
+
+  /** Appends what follows a backslash in PostgreSQL's E'...', and returns the offset after it. */
+  private int escape(int start, StringBuilder value) {
+    char c = text.charAt(start);
+    boolean octal = c >= '0' && c <= '7';
+    int radix = octal ? 8 : 16;
+    int first = octal ? start : start + 1;
+    int most = octal ? 3 : c == 'x' ? 2 : c == 'u' ? 4 : c == 'U' ? 8 : 0;
+    int end = Math.min(first + most, skip(first, digit -> Character.digit(digit, radix) >= 0));
+    long code = end > first ? Long.parseLong(text, first, end, radix) : Long.MAX_VALUE;
+    if (code <= Character.MAX_CODE_POINT) {
+      value.appendCodePoint((int) code);
+      return end;
+    }
+    int control = "bfnrt".indexOf(c);
+    value.append(control < 0 ? c : "\b\f\n\r\t".charAt(control));
+    return start + 1;
+  }
+
+  private void delimited(int start, String closing) {
+    int close = text.indexOf(closing, start);
+    if (close < 0) {
+      unclosed("string");
+    } else {
+      add(Sort.STRING, text.substring(start, close), close + closing.length());
+    }
+  }
+
+  private void number() {
+    int end = skip(at, Lexer::isDigit);
+    if (peek(end - at) == '.') {
+      end = skip(end + 1, Lexer::isDigit);
+    }
+    if (Character.toUpperCase(peek(end - at)) == 'E') {
+      int digits = end + ("+-".indexOf(peek(end - at + 1)) >= 0 ? 2 : 1);
+      end = isDigit(peek(digits - at)) ? skip(digits, Lexer::isDigit) : end;
+    }
+    // Letters stay attached, so that 0x1F is an error and not 0 under the alias x1F.
+    take(Sort.NUMBER, at, skip(end, Lexer::continuesWord));
+  }
+
+  private void symbol() {
+    if (peek(0) == '$') {
+      int tagEnd = skip(at + 1, Lexer::startsWord);
+      if (peek(tagEnd - at) == '$') {
+        delimited(tagEnd + 1, text.substring(at, tagEnd + 1));
+        return;
+      }
+    }
+    for (String symbol : LONG_SYMBOLS) {
+      if (text.startsWith(symbol, at)) {
+        add(Sort.SYMBOL, symbol, at + symbol.length());
+        return;
+      }
+    }
+    take(Sort.SYMBOL, at, text.offsetByCodePoints(at, 1));
+  }
+
+  private void unclosed(String what) {
+    add(Sort.UNCLOSED, what, text.length());
+  }
+
+  private void take(Sort sort, int start, int end) {
+    add(sort, text.substring(start, end), end);
+  }
+
+  private void add(Sort sort, String value, int end) {
+    found.add(new Lexeme(sort, value, at, end));
+    at = end;
+  }
+
+  private char peek(int ahead) {
+    return at + ahead < text.length() ? text.charAt(at + ahead) : '\0';
+  }
+
+  private int skip(int start, IntPredicate test) {
+    int end = start;
+    while (end < text.length() && test.test(text.codePointAt(end))) {
+      end = text.offsetByCodePoints(end, 1);
+    }
+    return end;
+  }
+
+  private static boolean isDigit(int c) {
+    return c >= '0' && c <= '9';
+  }
+
+  private static boolean startsWord(int c) {
+    return c == '_' || Character.isLetter(c);
+  }
+
+  private static boolean continuesWord(int c) {
+    return c == '$'
+        || c == '#'
+        || (Character.isUnicodeIdentifierPart(c) && !Character.isIdentifierIgnorable(c));
+  }
+}

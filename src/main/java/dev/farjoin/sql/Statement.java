@@ -1,0 +1,73 @@
+package dev.farjoin.sql;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One statement. Keys of options are in lower case, and their values are as written, unquoted. */
+public sealed interface Statement
+    permits Statement.Select,
+        Statement.Explain,
+        Statement.Begin,
+        Statement.Commit,
+        Statement.Rollback,
+        Statement.SetOption,
+        Statement.ShowOption,
+        Statement.ShowLinks,
+        Statement.ShowTables,
+        Statement.Describe,
+        Statement.CloseLink,
+        Statement.CancelSession,
+        Statement.CopyFrom,
+        Statement.CopyTo,
+        Ddl,
+        Dml {
+
+  /** Any query. */
+  record Select(Fragment query) implements Statement {}
+
+  /**
+   * {@code EXPLAIN [ANALYZE]}, {@code EXPLAIN (ANALYZE, FORMAT HTML)} or {@code EXPLAIN PLAN FOR}.
+   *
+   * @param stored true for PLAN FOR, whose plan is kept for DBMS_XPLAN.DISPLAY
+   */
+  record Explain(Statement statement, boolean analyze, boolean html, boolean stored)
+      implements Statement {}
+
+  /** BEGIN, START TRANSACTION or SET TRANSACTION. */
+  record Begin(boolean readOnly) implements Statement {}
+
+  /** COMMIT or END. */
+  record Commit() implements Statement {}
+
+  /** ROLLBACK or ABORT. */
+  record Rollback() implements Statement {}
+
+  /** SET or ALTER SESSION SET; the value is null for RESET and DEFAULT. */
+  record SetOption(String name, @Nullable String value) implements Statement {}
+
+  /** SHOW name, whose words are joined by underscores; the name is null for SHOW ALL. */
+  record ShowOption(@Nullable String name) implements Statement {}
+
+  /** SHOW LINKS. */
+  record ShowLinks() implements Statement {}
+
+  /** {@code SHOW TABLES[@link]}. */
+  record ShowTables(@Nullable Name link) implements Statement {}
+
+  /** DESCRIBE or DESC. */
+  record Describe(ObjectName name) implements Statement {}
+
+  /** ALTER SESSION CLOSE DATABASE LINK. */
+  record CloseLink(Name link) implements Statement {}
+
+  /** {@code ALTER SYSTEM CANCEL SQL 'id'}, or {@code KILL SESSION 'id'}, which also ends it. */
+  record CancelSession(String id, boolean kill) implements Statement {}
+
+  /** {@code COPY table [(columns)] FROM 'file' [[WITH] (options)]}; a bare option is "true". */
+  record CopyFrom(ObjectName table, List<Name> columns, String file, Map<String, String> options)
+      implements Statement {}
+
+  /** {@code COPY (query) TO 'file'}; a table in place of the query becomes a query of it. */
+  record CopyTo(Fragment query, String file, Map<String, String> options) implements Statement {}
+}

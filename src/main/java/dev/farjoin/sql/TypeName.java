@@ -1,0 +1,77 @@
+package dev.farjoin.sql;
+
+import dev.farjoin.algebra.Type;
+import dev.farjoin.algebra.Type.Kind;
+import dev.farjoin.error.Failure;
+import java.util.List;
+
+/**
+ * A declared type.
+ *
+ * @param base the name without its size, in upper case, such as SMALLINT or VARCHAR2
+ * @param open a NUMBER or DECIMAL without a precision: a column gets the type given here, while a
+ *     cast or a parameter keeps whatever number it is given
+ */
+public record TypeName(Type type, String base, boolean open) {
+  private static final Type OPEN_NUMBER = Type.decimal(Type.MAX_DIGITS, 12);
+
+  /** Looks a type up by any of its common spellings. */
+  static TypeName of(String base, List<Integer> sizes, int position) {
+    Type type =
+        switch (base) {
+          case "BOOLEAN", "BOOL" -> Type.BOOLEAN;
+          case "TINYINT", "SMALLINT", "MEDIUMINT", "INT", "INTEGER", "INT2", "INT4" -> Type.INTEGER;
+          case "PLS_INTEGER", "BINARY_INTEGER" -> Type.INTEGER;
+          case "BIGINT", "INT8", "SIGNED", "SIGNED INTEGER" -> Type.BIGINT;
+          case "NUMBER", "NUMERIC", "DECIMAL", "DEC" -> decimal(sizes, position);
+          case "REAL", "FLOAT4", "BINARY_FLOAT" -> Type.REAL;
+          case "FLOAT", "FLOAT8", "DOUBLE", "DOUBLE PRECISION", "BINARY_DOUBLE" -> Type.DOUBLE;
+          case "VARCHAR",
+              "VARCHAR2",
+              "NVARCHAR",
+              "NVARCHAR2",
+              "CHARACTER VARYING",
+              "CHAR VARYING",
+              "CHAR",
+              "NCHAR",
+              "CHARACTER",
+              "BPCHAR",
+              "TEXT",
+              "STRING",
+              "CLOB",
+              "NCLOB" ->
+              text(sizes, position);
+          case "UUID", "JSON", "JSONB", "NAME" -> Type.TEXT;
+          case "BINARY", "VARBINARY", "BINARY VARYING", "BLOB", "BYTEA", "RAW" -> Type.BINARY;
+          case "DATE" -> Type.DATE;
+          case "TIME" -> Type.TIME;
+          case "TIMESTAMP", "DATETIME", "DATETIME2" -> Type.TIMESTAMP;
+          case "TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE" -> Type.TIMESTAMP_TZ;
+          case "INTERVAL", "TIME WITH TIME ZONE", "TIMETZ", "SERIAL", "BIGSERIAL", "XMLTYPE" ->
+              throw Failure.unsupported("type " + base).at(position);
+          default -> throw new Failure("42704", "type " + base + " does not exist").at(position);
+        };
+    return new TypeName(type, base, type.kind() == Kind.DECIMAL && sizes.isEmpty());
+  }
+
+  private static Type decimal(List<Integer> sizes, int position) {
+    if (sizes.isEmpty()) {
+      return OPEN_NUMBER;
+    }
+    int precision = sizes.get(0);
+    int scale = sizes.size() > 1 ? sizes.get(1) : 0;
+    if (precision < 1 || precision > Type.MAX_DIGITS || scale < 0 || scale > precision) {
+      throw new Failure(
+              "22023", "a decimal's precision must be 1 to 38, and its scale 0 to the precision")
+          .at(position);
+    }
+    return Type.decimal(precision, scale);
+  }
+
+  private static Type text(List<Integer> sizes, int position) {
+    if (!sizes.isEmpty() && sizes.get(0) < 1) {
+      throw new Failure("22023", "a text type's length must be at least 1").at(position);
+    }
+    return sizes.isEmpty() ? Type.TEXT : Type.text(sizes.get(0));
+  }
+}
