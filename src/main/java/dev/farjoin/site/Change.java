@@ -20,6 +20,13 @@ public sealed interface Change {
   record CreateTable(List<String> path, List<Table.Field> fields, List<Integer> primaryKey)
       implements Change {}
 
+  /** Makes an index, whose name is unique in the table's schema. */
+  record CreateIndex(String name, Table table, List<Integer> fields, boolean unique)
+      implements Change {}
+
+  /** Drops a local index; the failure has state 42704 where there is none of this name. */
+  record DropIndex(String name) implements Change {}
+
   /** Drops a table. */
   record DropTable(Table table) implements Change {}
 

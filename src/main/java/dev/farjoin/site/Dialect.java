@@ -1,9 +1,11 @@
 package dev.farjoin.site;
 
+import com.google.common.collect.Range;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,6 +43,12 @@ public interface Dialect {
 
   /** The statement for a change to which there is no objection. */
   String statement(Change change);
+
+  /** Whether CREATE and DROP are part of a transaction, rather than committing it. */
+  boolean transactionalDdl();
+
+  /** The values that a field can store, where they are fewer than its type's, as for SMALLINT. */
+  Optional<Range<BigDecimal>> range(Table.Field field);
 
   /** How the site spells a name that was written without quotes, for tables made there. */
   String fold(String name);

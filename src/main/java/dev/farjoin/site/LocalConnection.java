@@ -4,6 +4,7 @@ import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection to the local site, which can also hold a statement's intermediate results. Unlike
@@ -11,6 +12,9 @@ import java.util.List;
  * #query} is open meanwhile.
  */
 public interface LocalConnection extends SiteConnection {
+  /** Holds Farjoin's own tables. It always exists, and only two-part paths reach into it. */
+  String CATALOG_SCHEMA = "farjoin";
+
   /** A new, empty table that only this connection sees; there may be no types. */
   Table createStage(List<Type> types);
 
@@ -23,8 +27,8 @@ public interface LocalConnection extends SiteConnection {
   /** The same as the dialect's select, after registering the Java functions that it calls. */
   String prepare(Rel query);
 
-  /** The same for the dialect's statement. */
-  String prepare(Change change);
+  /** A query's whole result, safe while other threads load. A stage is read in its load order. */
+  List<@Nullable Object[]> fetch(Rel query);
 
   /** Drops every stage of this connection. */
   void dropStages();

@@ -64,6 +64,11 @@ public interface SiteConnection extends AutoCloseable {
    */
   long execute(String sql, Collection<Table> check);
 
+  /** Runs a change, and gives the number of rows that it matched. */
+  default long execute(Change change, Collection<Table> check) {
+    return execute(dialect().statement(change), check);
+  }
+
   /**
    * Opens these fields of a table for loading, within a transaction; the others take their
    * defaults. Values have the fields' types. The connection does nothing else until it is closed.

@@ -1,5 +1,6 @@
 package dev.farjoin.site;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Transactions {
   /**
+   * Opens one, by a real round trip.
+   *
    * @param globalId the name that it may be prepared under: up to 64 letters, digits, hyphens and
    *     underscores; null where it never will be
+   * @param oneSnapshot whether all its statements must see one snapshot, rather than each its own
+   * @param lockTimeout how long a statement may wait for a row; zero for no limit
    */
-  void begin(@Nullable String globalId);
+  void begin(@Nullable String globalId, boolean oneSnapshot, Duration lockTimeout);
 
   /** In one phase. Throws where the site rolled back instead. */
   void commit();

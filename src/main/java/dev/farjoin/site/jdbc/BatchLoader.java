@@ -1,0 +1,83 @@
+package dev.farjoin.site.jdbc;
+
+import dev.farjoin.algebra.Table;
+import dev.farjoin.error.Failure;
+import dev.farjoin.site.Dialect;
+import dev.farjoin.site.Loader;
+import dev.farjoin.site.Row;
+import dev.farjoin.site.sql.SqlDialect;
+import java.sql.PreparedStatement;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Loads a table by batches of one prepared INSERT. */
+public final class BatchLoader extends Row implements Loader {
+  private static final int BATCH_ROWS = 5000;
+  private static final int BATCH_BYTES = 2 << 20;
+
+  private final JdbcConnection connection;
+  private final List<Table.Field> fields;
+  private final String sql;
+  private final PreparedStatement insert;
+  private int rows;
+  private long bytes;
+
+  BatchLoader(JdbcConnection connection, Table table, List<Integer> positions) {
+    super(positions.stream().map(position -> table.fields().get(position).type()).toList());
+    SqlDialect dialect = connection.dialect();
+    this.connection = connection;
+    this.fields = positions.stream().map(table.fields()::get).toList();
+    this.sql =
+        "INSERT INTO %s (%s) VALUES (%s)"
+            .formatted(
+                dialect.path(table.path()),
+                dialect.fieldNames(table.fields(), positions),
+                fields.stream().map(connection::placeholder).collect(Collectors.joining(", ")));
+    String text = sql;
+    this.insert = connection.call(() -> connection.jdbc().prepareStatement(text));
+  }
+
+  /** Refuses a value that the site would reject, or store as another. */
+  public static void requireHeld(Dialect dialect, Table.Field field, @Nullable Object value) {
+    if (value != null && !dialect.holds(field.type(), value)) {
+      String what = value instanceof String ? "this text" : "the value " + value;
+      throw new Failure(
+          "22023", dialect.name() + " cannot hold " + what + " in column \"" + field.name() + "\"");
+    }
+  }
+
+  @Override
+  public void endRow() {
+    connection.act(
+        () -> {
+          for (int i = 0; i < fields.size(); i++) {
+            Object value = values()[i];
+            requireHeld(connection.dialect(), fields.get(i), value);
+            connection.bind(insert, i + 1, fields.get(i), value);
+            bytes +=
+                value instanceof String s ? s.length() : value instanceof byte[] b ? b.length : 8;
+          }
+          insert.addBatch();
+        });
+    if (++rows == BATCH_ROWS || bytes >= BATCH_BYTES) {
+      finish();
+    }
+  }
+
+  @Override
+  public void finish() {
+    if (rows > 0) {
+      connection.meter().sent(bytes);
+      rows = 0;
+      bytes = 0;
+      connection.exchange(insert, sql, insert::executeBatch);
+    }
+  }
+
+  @Override
+  public void close() {
+    JdbcConnection.closeQuietly(insert::clearBatch);
+    JdbcConnection.closeQuietly(insert);
+  }
+}

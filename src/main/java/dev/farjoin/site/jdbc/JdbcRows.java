@@ -1,0 +1,69 @@
+package dev.farjoin.site.jdbc;
+
+import dev.farjoin.site.RowSink;
+import dev.farjoin.site.RowSource;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** The rows of a JDBC result. */
+final class JdbcRows implements RowSource {
+  private final JdbcConnection connection;
+  private final Statement statement;
+  private final ResultSet rows;
+  private final ValueReader[] readers;
+  private final String sql;
+  private boolean ended;
+  private boolean closed;
+
+  JdbcRows(
+      JdbcConnection connection,
+      Statement statement,
+      ResultSet rows,
+      List<ValueReader> readers,
+      String sql) {
+    this.connection = connection;
+    this.statement = statement;
+    this.rows = rows;
+    this.readers = readers.toArray(ValueReader[]::new);
+    this.sql = sql;
+  }
+
+  @Override
+  public boolean next(RowSink sink) {
+    try {
+      long start = System.nanoTime();
+      ended = ended || !rows.next();
+      connection.meter().waited(System.nanoTime() - start);
+      if (ended) {
+        return false;
+      }
+      long bytes = 4;
+      sink.beginRow();
+      for (int i = 0; i < readers.length; i++) {
+        bytes += readers[i].read(rows, i + 1, sink);
+      }
+      sink.endRow();
+      connection.meter().received(bytes);
+      return true;
+    } catch (SQLException e) {
+      throw connection.failure(e, sql);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    connection.finished();
+    // Stopping a statement may undo a transaction's writes, so there the driver reads on.
+    if (!ended && !connection.transactions().isOpen()) {
+      JdbcConnection.closeQuietly(() -> connection.abandon(statement));
+    }
+    JdbcConnection.closeQuietly(rows);
+    JdbcConnection.closeQuietly(statement);
+  }
+}

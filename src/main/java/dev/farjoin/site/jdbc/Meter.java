@@ -1,0 +1,36 @@
+package dev.farjoin.site.jdbc;
+
+import dev.farjoin.site.Traffic;
+
+/** Counts a connection's traffic. One thread writes; others may read figures that lag a little. */
+public final class Meter {
+  private long sent;
+  private long received;
+  private long trips;
+  private long waitNanos;
+  private long fastestNanos;
+
+  /** A request that began at this {@link System#nanoTime} has just been answered. */
+  public void trip(long startNanos, long bytesSent) {
+    long took = System.nanoTime() - startNanos;
+    fastestNanos = trips++ == 0 ? took : Math.min(fastestNanos, took);
+    waitNanos += took;
+    sent += bytesSent;
+  }
+
+  public void waited(long nanos) {
+    waitNanos += nanos;
+  }
+
+  public void sent(long bytes) {
+    sent += bytes;
+  }
+
+  public void received(long bytes) {
+    received += bytes;
+  }
+
+  Traffic traffic() {
+    return new Traffic(sent, received, trips, waitNanos, fastestNanos);
+  }
+}

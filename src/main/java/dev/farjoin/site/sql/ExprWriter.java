@@ -1,0 +1,225 @@
+package dev.farjoin.site.sql;
+
+import dev.farjoin.algebra.AggregateCall;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Shipment;
+import dev.farjoin.algebra.SortKey;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.algebra.WindowCall;
+import dev.farjoin.site.sql.FunctionTable.Printer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Prints the expressions of one scope. */
+final class ExprWriter {
+  /**
+   * Text beyond this length is not repeated where that can be helped: nesting would multiply it.
+   */
+  static final int LONG_TEXT = 400;
+
+  private final QueryWriter queries;
+  private final SqlDialect dialect;
+  private final Scope scope;
+
+  ExprWriter(QueryWriter queries, Scope scope) {
+    this.queries = queries;
+    this.dialect = queries.dialect();
+    this.scope = scope;
+  }
+
+  Sql value(Expr expr) {
+    Sql sql = print(expr);
+    if (!sql.isCondition() || dialect.has(Feature.BOOLEAN_VALUES)) {
+      return sql;
+    }
+    String otherwise = neverNull(expr) ? " ELSE 0" : " WHEN " + Sql.not(sql) + " THEN 0";
+    return Sql.atom("CASE WHEN " + sql + " THEN 1" + otherwise + " END", Type.BOOLEAN);
+  }
+
+  List<Sql> values(List<? extends Expr> exprs) {
+    return exprs.stream().map(this::value).toList();
+  }
+
+  /** The terms of a WHERE or ON. */
+  List<Sql> conjuncts(List<Expr> conditions) {
+    return conditions.stream()
+        .flatMap(condition -> Exprs.terms(condition, Op.AND).stream())
+        .map(term -> dialect.conjunct(term, condition(term), this::value))
+        .toList();
+  }
+
+  List<Block.Order> order(List<SortKey> keys) {
+    return keys.stream()
+        .map(key -> new Block.Order(value(key.value()), key.descending(), key.nullsFirst()))
+        .toList();
+  }
+
+  Sql aggregate(AggregateCall call, String over) {
+    Type type = call.column().type();
+    List<Expr> exprs = call.args();
+    List<Sql> args = new ArrayList<>(values(exprs));
+    Printer printer = printer(dialect.functions().find(call).orElse(null), call.function());
+    String filter = "";
+    if (call.filter() != null) {
+      Sql test = condition(call.filter());
+      if (dialect.has(Feature.AGGREGATE_FILTER)) {
+        filter = " FILTER (WHERE " + test + ")";
+      } else if (args.isEmpty()) {
+        return Sql.atom("COUNT(CASE WHEN " + test + " THEN 1 END)" + over, type);
+      } else {
+        Sql all = args.get(0);
+        args.set(0, Sql.atom("CASE WHEN " + test + " THEN " + all + " END", all.type()));
+      }
+    }
+    boolean distinct = FunctionTable.needsDistinct(call);
+    if (distinct) {
+      args.set(0, dialect.exact(args.get(0)));
+    }
+    List<SortKey> keys =
+        call.order().stream().filter(key -> !(key.value() instanceof Expr.Literal)).toList();
+    Map<String, String> clauses =
+        Map.of(
+            "distinct", distinct ? "DISTINCT " : "",
+            "order", keys.isEmpty() ? "" : " ORDER BY " + Block.orderTerms(dialect, order(keys)),
+            "over", filter + over);
+    return printer.print(new Invocation(dialect, exprs, args, type, clauses));
+  }
+
+  Sql window(WindowCall call) {
+    List<String> parts = new ArrayList<>();
+    if (!call.partition().isEmpty()) {
+      parts.add(
+          "PARTITION BY "
+              + Sql.list(values(call.partition()).stream().map(dialect::exact).toList()));
+    }
+    String order =
+        call.order().isEmpty()
+            ? dialect.noWindowOrder(call)
+            : Block.orderTerms(dialect, order(call.order()));
+    if (!order.isEmpty()) {
+      parts.add("ORDER BY " + order);
+    }
+    WindowCall.Frame frame = call.frame();
+    if (frame != null) {
+      parts.add(
+          (frame.rows() ? "ROWS" : "RANGE")
+              + (" BETWEEN " + bound(call, frame, frame.start()))
+              + (" AND " + bound(call, frame, frame.end())));
+    }
+    return aggregate(call.call(), " OVER (" + String.join(" ", parts) + ")");
+  }
+
+  private String bound(WindowCall call, WindowCall.Frame frame, WindowCall.Bound bound) {
+    Expr.Literal offset = bound.offset();
+    if (bound.side() == WindowCall.Side.CURRENT_ROW) {
+      return "CURRENT ROW";
+    }
+    if (offset == null) {
+      return "UNBOUNDED " + bound.side();
+    }
+    Type unit = frame.rows() ? Type.BIGINT : call.order().get(0).value().type();
+    return dialect.rangeOffset(offset, unit) + " " + bound.side();
+  }
+
+  private Sql condition(Expr expr) {
+    Sql sql = print(expr);
+    return sql.isCondition() || dialect.has(Feature.BOOLEAN_VALUES)
+        ? sql
+        : Sql.condition(sql.compared() + " = 1");
+  }
+
+  private Sql print(Expr expr) {
+    if (expr instanceof Column column) {
+      return scope.find(column);
+    } else if (expr instanceof Expr.Literal literal) {
+      return dialect.constant(literal.value(), literal.type());
+    } else if (expr instanceof Expr.Parameter parameter) {
+      return Sql.atom(":" + parameter.name(), parameter.type());
+    } else if (expr instanceof Expr.Call call) {
+      return call(call);
+    } else if (expr instanceof Expr.JavaCall call) {
+      return dialect.javaCall(call, values(call.args()));
+    } else if (expr instanceof Expr.Subquery subquery) {
+      return new SubqueryWriter(queries, scope).print(subquery);
+    }
+    return keyFilter((Expr.KeyFilter) expr);
+  }
+
+  private Sql call(Expr.Call call) {
+    List<Expr> exprs = call.args();
+    List<Sql> args = new ArrayList<>(exprs.size());
+    boolean delicate = false;
+    for (int i = 0; i < exprs.size(); i++) {
+      Sql arg = takesCondition(call, i) ? condition(exprs.get(i)) : value(exprs.get(i));
+      args.add(arg);
+      delicate |= arg.literal() == null && arg.text().length() > LONG_TEXT;
+    }
+    Printer printer =
+        printer(dialect.functions().find(call.op(), exprs, call.type()).orElse(null), call.op());
+    Function<List<Sql>, Sql> body =
+        texts -> printer.print(new Invocation(dialect, exprs, texts, call.type(), Map.of()));
+    if ((delicate || Exprs.isVolatile(call)) && repeats(args, body)) {
+      return dialect.once(args, body).orElseGet(() -> body.apply(args));
+    }
+    return body.apply(args);
+  }
+
+  /** Whether the body prints some argument, other than a constant, more than once. */
+  static boolean repeats(List<Sql> args, Function<List<Sql>, Sql> body) {
+    List<Sql> markers = new ArrayList<>();
+    for (Sql arg : args) {
+      // No statement's text holds a NUL.
+      markers.add(arg.literal() == null ? Sql.atom("\0" + markers.size() + "\0", arg.type()) : arg);
+    }
+    String[] pieces = body.apply(markers).text().split("\0", -1);
+    boolean[] seen = new boolean[args.size()];
+    for (int i = 1; i < pieces.length; i += 2) {
+      int index = Integer.parseInt(pieces[i]);
+      if (seen[index]) {
+        return true;
+      }
+      seen[index] = true;
+    }
+    return false;
+  }
+
+  static boolean takesCondition(Expr.Call call, int index) {
+    return switch (call.op()) {
+      case AND, OR, NOT -> true;
+      case CASE -> index % 2 == 0 && index + 1 < call.args().size();
+      default -> false;
+    };
+  }
+
+  private static boolean neverNull(Expr expr) {
+    return Exprs.is(expr, Op.IS_NULL)
+        || Exprs.is(expr, Op.IS_NOT_NULL)
+        || Exprs.is(expr, Op.NOT_DISTINCT)
+        || (expr instanceof Expr.Subquery subquery && subquery.form() == Expr.Subquery.Form.EXISTS);
+  }
+
+  private Sql keyFilter(Expr.KeyFilter filter) {
+    List<Sql> args = values(filter.args());
+    Shipment shipment = filter.keys();
+    List<@Nullable Object[]> rows = shipment.rows();
+    if (rows == null) {
+      String tested = args.size() == 1 ? args.get(0).compared() : "(" + Sql.list(args) + ")";
+      return Sql.condition(tested + " IN (:" + shipment.name() + ")");
+    }
+    List<@Nullable Object[]> keys = KeySets.held(dialect, shipment.types(), rows);
+    return keys.isEmpty() ? Sql.FALSE : dialect.keyFilter(args, shipment.types(), keys);
+  }
+
+  private Printer printer(@Nullable Printer found, Object what) {
+    if (found == null) {
+      throw new IllegalStateException(dialect.name() + " was sent " + what + ", which it lacks");
+    }
+    return found;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.farjoin.site.sql;
+
+import dev.farjoin.algebra.Calls;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Join.Kind;
+import dev.farjoin.algebra.Rels;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts two SELECTs' tables in one FROM, after wrapping those that cannot be taken apart. */
+final class JoinWriter {
+  private final QueryWriter queries;
+  private final @Nullable Scope outer;
+
+  JoinWriter(QueryWriter queries, @Nullable Scope outer) {
+    this.queries = queries;
+    this.outer = outer;
+  }
+
+  static boolean isLateral(Rel.Join join) {
+    return !Collections.disjoint(join.left().columns(), Rels.outerColumns(join.right()));
+  }
+
+  /** A semi-join or anti-join as a filter by [NOT] EXISTS. */
+  static Rel.Filter asFilter(Rel.Join join) {
+    Expr exists = SubqueryWriter.exists(join.right(), join.conditions());
+    return new Rel.Filter(
+        join.left(), List.of(join.kind() == Kind.SEMI ? exists : Calls.test(Op.NOT, exists)));
+  }
+
+  Block join(Rel.Join join) {
+    Kind kind = join.kind();
+    if (!kind.keepsRightColumns()) {
+      return queries.block(asFilter(join), outer);
+    }
+    boolean full = kind == Kind.FULL;
+    Block block = input(join.left(), full, full);
+    Block right;
+    if (isLateral(join)) {
+      right = queries.wrap(queries.block(join.right(), block.scope()), join.right());
+      right.from = "LATERAL " + right.from;
+    } else {
+      right = input(join.right(), kind != Kind.INNER, full);
+    }
+    block.columns.putAll(right.columns);
+    List<Sql> on =
+        new ArrayList<>(new ExprWriter(queries, block.scope()).conjuncts(join.conditions()));
+    (kind == Kind.INNER ? block.where : on).addAll(right.where);
+    String item = right.joined ? "(" + right.from + ")" : right.from;
+    block.from +=
+        kind == Kind.INNER && on.isEmpty()
+            ? " CROSS JOIN " + item
+            : (kind == Kind.INNER ? "" : " " + kind) + " JOIN " + item + " ON " + Sql.and(on);
+    block.joined = true;
+    block.compound = null;
+    block.order = List.of();
+    block.pinned = join.conditions().stream().anyMatch(Exprs::isVolatile);
+    return block;
+  }
+
+  /**
+   * @param padded whether the join adds rows of NULLs for it, which a computed value would miss
+   * @param full whether its filter can go neither in ON nor in WHERE
+   */
+  Block input(Rel rel, boolean padded, boolean full) {
+    Block block = queries.block(rel, outer);
+    if (block.stage != Block.Stage.LIMITED) {
+      block.order = List.of();
+    }
+    boolean whole =
+        block.past(Block.Stage.FROM)
+            || block.from.isEmpty()
+            || block.pinned
+            || block.any(rel.columns(), Binding.Nature.SINGLE_USE)
+            || (padded && !block.onlyColumns())
+            || (full && !block.where.isEmpty());
+    return whole ? queries.wrap(block, rel) : block;
+  }
+}
