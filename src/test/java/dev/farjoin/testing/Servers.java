@@ -1,0 +1,22 @@
+package dev.farjoin.testing;
+
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
+
+/** The tests' private database servers. Each starts on first use and stops with the JVM. */
+public final class Servers {
+  private static final Supplier<Server> POSTGRES = Suppliers.memoize(PostgresServer::start);
+  private static final Supplier<Server> MARIADB = Suppliers.memoize(MariaDbServer::start);
+
+  private Servers() {}
+
+  /** Can prepare transactions. Its databases order text linguistically, as most real ones do. */
+  public static Server postgres() {
+    return POSTGRES.get();
+  }
+
+  /** Its databases ignore case and trailing spaces, as MariaDB's do by default. */
+  public static Server mariadb() {
+    return MARIADB.get();
+  }
+}
