@@ -21,6 +21,10 @@ public final class Exprs {
     return expr instanceof Call call && call.op() == op;
   }
 
+  public static List<Type> types(List<? extends Expr> exprs) {
+    return exprs.stream().map(Expr::type).toList();
+  }
+
   /** The terms of nested ANDs or ORs; anything else is its own one term. */
   public static List<Expr> terms(Expr expr, Op connective) {
     if (!is(expr, connective)) {

@@ -2,13 +2,17 @@ package dev.farjoin.algebra;
 
 import dev.farjoin.algebra.Expr.Subquery;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds, walks and rewrites trees of operators. */
 public final class Rels {
@@ -25,6 +29,46 @@ public final class Rels {
         : new Rel.Project(input, columns, List.copyOf(columns));
   }
 
+  /** The input's rows under other columns, by position. */
+  public static Rel rename(Rel input, List<Column> columns) {
+    return new Rel.Project(input, columns, List.copyOf(input.columns()));
+  }
+
+  public static Rel distinct(Rel input, List<Column> columns) {
+    // Without keys an aggregate would give a row for no input too.
+    return columns.isEmpty()
+        ? limit(keep(input, columns), 1)
+        : new Rel.Aggregate(input, columns, List.of(), List.of());
+  }
+
+  public static Rel limit(Rel input, long rows) {
+    return new Rel.Sort(input, List.of(), null, Expr.Literal.of(rows));
+  }
+
+  /** One row with one BIGINT. */
+  public static Rel count(Rel input) {
+    AggregateCall count =
+        AggregateCall.of(new Column("count", Type.BIGINT), AggregateCall.Function.COUNT);
+    return new Rel.Aggregate(input, List.of(), List.of(), List.of(count));
+  }
+
+  /** One row of these values, which use no columns. */
+  public static Rel row(List<Expr> values) {
+    return compute(new Rel.Values(List.of(), List.of(List.of())), values);
+  }
+
+  public static List<Expr.Literal> literals(@Nullable Object[] row, List<Type> types) {
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> new Expr.Literal(row[i], types.get(i)))
+        .toList();
+  }
+
+  /** A new column for each value. */
+  public static Rel compute(Rel input, List<Expr> values) {
+    return new Rel.Project(
+        input, values.stream().map(value -> new Column("value", value.type())).toList(), values);
+  }
+
   /** The input's columns and some new ones. */
   public static Rel extend(Rel input, Map<Column, Expr> added) {
     if (added.isEmpty()) {
@@ -38,6 +82,17 @@ public final class Rels {
           values.add(value);
         });
     return new Rel.Project(input, columns, values);
+  }
+
+  /** The values of the columns that a projection computes. */
+  public static Map<Column, Expr> definitions(Rel.Project project) {
+    Map<Column, Expr> values = new LinkedHashMap<>();
+    for (int i = 0; i < project.columns().size(); i++) {
+      if (project.columns().get(i) != project.values().get(i)) {
+        values.put(project.columns().get(i), project.values().get(i));
+      }
+    }
+    return values;
   }
 
   /** The operator's own expressions. */
@@ -101,6 +156,9 @@ public final class Rels {
 
   /** Changes the bodies of the subqueries in the operator's own expressions. */
   public static Rel mapSubqueries(Rel rel, UnaryOperator<Rel> change) {
+    if (subqueries(rel).isEmpty()) {
+      return rel;
+    }
     return rel.mapExpressions(
         expr ->
             Exprs.rewrite(
@@ -116,6 +174,36 @@ public final class Rels {
   public static Rel rewrite(Rel rel, UnaryOperator<Rel> change) {
     UnaryOperator<Rel> below = child -> rewrite(child, change);
     return change.apply(mapSubqueries(mapInputs(rel, below), below));
+  }
+
+  /** As {@link #rewrite}, in shared definitions too; each stays shared. */
+  public static Rel rewriteAll(Rel rel, UnaryOperator<Rel> change) {
+    return rewriteAll(rel, change, new HashMap<>());
+  }
+
+  private static Rel rewriteAll(
+      Rel rel, UnaryOperator<Rel> change, Map<Rel.Shared.Definition, Rel.Shared.Definition> done) {
+    return rewrite(
+        rel,
+        node ->
+            change.apply(
+                node instanceof Rel.Shared use
+                    ? redefine(use, done, query -> rewriteAll(query, change, done))
+                    : node));
+  }
+
+  /** Changes a shared query once, however many uses are passed with the same map. */
+  public static Rel.Shared redefine(
+      Rel.Shared use,
+      Map<Rel.Shared.Definition, Rel.Shared.Definition> done,
+      UnaryOperator<Rel> change) {
+    Rel.Shared.Definition old = use.definition();
+    Rel.Shared.Definition changed = done.get(old);
+    if (changed == null) {
+      changed = new Rel.Shared.Definition(old.name(), change.apply(old.query()));
+      done.put(old, changed);
+    }
+    return new Rel.Shared(changed, use.columns());
   }
 
   /** Replaces parameters, or columns that come from outside, everywhere but shared definitions. */

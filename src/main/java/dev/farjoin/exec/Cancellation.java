@@ -1,5 +1,7 @@
 package dev.farjoin.exec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.farjoin.error.Failure;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +26,19 @@ public final class Cancellation {
     }
     // Under the lock, so that no action reaches a connection that has gone on to other work.
     List.copyOf(actions).forEach(Runnable::run);
+  }
+
+  /** Runs the actions again, if cancelled: a cancel that overtakes its statement is lost. */
+  void repeat() {
+    Failure why = reason;
+    if (why != null) {
+      cancel(why);
+    }
+  }
+
+  /** Makes cancelling this one cancel another too. */
+  Registration passTo(Cancellation other) {
+    return onCancel(() -> other.cancel(requireNonNull(reason)));
   }
 
   /** Throws the reason, if there is one. */

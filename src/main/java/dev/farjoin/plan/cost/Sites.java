@@ -1,6 +1,7 @@
-package dev.farjoin.plan;
+package dev.farjoin.plan.cost;
 
 import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Literal;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.SiteId;
 import dev.farjoin.algebra.Table;
@@ -18,9 +19,9 @@ public interface Sites {
 
   TableStatistics statistics(Table table);
 
-  /** The site's own guess at the size of a query over its tables. */
+  /** The site's own word on the size of a query over its tables. */
   OptionalDouble estimateRows(SiteId site, Rel query);
 
   /** The values of constant expressions, by the local site; empty where one raises an error. */
-  Optional<List<Expr.Literal>> evaluate(List<Expr> constants);
+  Optional<List<Literal>> evaluate(List<Expr> constants);
 }

@@ -1,0 +1,205 @@
+package dev.farjoin.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.KeyFilter;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Expr.Subquery;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rel.Shared;
+import dev.farjoin.algebra.Rel.Shipped;
+import dev.farjoin.algebra.Rel.Values;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Shipment;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.plan.Plan;
+import dev.farjoin.plan.PlannedStep;
+import dev.farjoin.plan.place.Capabilities;
+import dev.farjoin.plan.rewrite.Rewriter;
+import dev.farjoin.plan.step.Reduction;
+import dev.farjoin.plan.step.Step;
+import dev.farjoin.plan.step.Steps;
+import dev.farjoin.site.Dialect;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Fills the results of finished steps into a step's statement. */
+final class Assembler {
+  private final PlannedStep planned;
+  private final Step step;
+  private final Dialect dialect;
+  private final Function<Step.Id, Stage> stages;
+  private final Map<Step.Id, List<Column>> sourceColumns = new HashMap<>();
+  private final Connections connections;
+  private final Map<Shared.Definition, Shared.Definition> definitions = new HashMap<>();
+
+  /** The shipments and keys that may be sent in several statements. */
+  private final Set<Shipment> divisible = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** One statement, ready to run. */
+  record Statement(SiteId site, Rel query, String sql) {}
+
+  Assembler(
+      Plan plan, PlannedStep planned, Function<Step.Id, Stage> stages, Connections connections) {
+    this.planned = planned;
+    this.step = planned.step();
+    this.dialect = planned.dialect();
+    this.stages = stages;
+    this.connections = connections;
+    planned.sources().forEach(id -> sourceColumns.put(id, plan.step(id).step().columns()));
+  }
+
+  /** The query of a step at the local site. */
+  Rel local() {
+    return planned.sources().isEmpty() ? step.input() : fill(step.input(), SiteId.LOCAL);
+  }
+
+  /**
+   * The statements of a remote step, whose rows together are its result. Where empty inputs leave
+   * the site nothing to read, that is one statement for the local site, with no text.
+   */
+  List<Statement> remote() {
+    Rel query = step.input();
+    if (!planned.sources().isEmpty()) {
+      query = Rewriter.withValuesKnown(fill(query, step.site()));
+      if (Rels.find(query, Scan.class).isEmpty() && Rels.find(query, Shipped.class).isEmpty()) {
+        return List.of(new Statement(SiteId.LOCAL, query, ""));
+      }
+      Optional<String> objection = Capabilities.objection(query, dialect);
+      if (objection.isPresent()) {
+        throw cannotShip(objection.get());
+      }
+    }
+    List<Rel> parts = planned.slices() > 1 ? slices(query) : List.of(planned.limited(query));
+    Batches batches = new Batches(step, dialect, divisible);
+    return parts.stream().flatMap(part -> batches.of(part).stream()).toList();
+  }
+
+  private List<Rel> slices(Rel query) {
+    return IntStream.range(0, planned.slices())
+        .mapToObj(index -> new Scan.Slice(index, planned.slices()))
+        .map(
+            slice ->
+                Rels.rewrite(
+                    query,
+                    rel ->
+                        rel instanceof Scan scan
+                            ? new Scan(
+                                scan.table(), scan.source(), scan.columns(), scan.fields(), slice)
+                            : rel))
+        .toList();
+  }
+
+  private Rel fill(Rel rel, SiteId site) {
+    Optional<Step> source = Steps.behind(rel);
+    if (source.isPresent()) {
+      Stage stage = stages.apply(source.get().id());
+      return site.isLocal() ? stage.read(rel.columns()) : ship(rel, stage);
+    }
+    UnaryOperator<Rel> below = child -> fill(child, site);
+    if (rel instanceof Shared use) {
+      return Rels.redefine(use, definitions, below);
+    }
+    Rel filled = Rels.mapInputs(rel, below);
+    if (!site.isLocal()) {
+      filled = filled.mapExpressions(expr -> Exprs.rewrite(expr, this::scalar));
+    }
+    filled = Rels.mapSubqueries(filled, below);
+    if (filled instanceof Filter filter && !Steps.reductions(filter).isEmpty()) {
+      List<Expr> conditions = new ArrayList<>();
+      for (Expr condition : filter.conditions()) {
+        conditions.addAll(
+            condition instanceof Reduction reduction
+                ? conditions(reduction, rel)
+                : List.of(condition));
+      }
+      return Rels.filter(filter.input(), conditions);
+    }
+    return filled;
+  }
+
+  private List<Expr> conditions(Reduction reduction, Rel filter) {
+    Stage stage = stages.apply(reduction.source());
+    if (stage.rows() == 0) {
+      return List.of(Literal.FALSE);
+    }
+    Rel source = stage.read(requireNonNull(sourceColumns.get(reduction.source())));
+    List<Expr> conditions =
+        new Reductions(connections.local(), dialect, source, stage.rows()).of(reduction);
+    if (Steps.splitsOn(step, rel -> rel == filter)) {
+      conditions.stream()
+          .filter(KeyFilter.class::isInstance)
+          .forEach(keys -> divisible.add(((KeyFilter) keys).keys()));
+    }
+    return conditions;
+  }
+
+  /** A single value from another step becomes a constant, which the site's indexes can use. */
+  private Expr scalar(Expr expr) {
+    if (!(expr instanceof Subquery subquery
+        && subquery.form() == Subquery.Form.SCALAR
+        && subquery.query() instanceof Step source)) {
+      return expr;
+    }
+    Stage stage = stages.apply(source.id());
+    if (stage.rows() > 1) {
+      // Whether that is an error depends on the rows that reach it, which the local site can tell.
+      throw cannotShip("a scalar subquery gave several rows");
+    }
+    return stage.rows() == 0
+        ? Literal.nullOf(expr.type())
+        : new Literal(rows(source, stage).get(0)[0], expr.type());
+  }
+
+  private Rel ship(Rel source, Stage stage) {
+    List<Column> columns = source.columns();
+    if (stage.rows() == 0) {
+      return stage.read(columns);
+    }
+    if ((double) stage.rows() * Math.max(1, columns.size()) > Capabilities.mostShippedValues()) {
+      throw cannotShip(stage.rows() + " rows are too many");
+    }
+    List<@Nullable Object[]> rows = rows(source, stage);
+    if (rows.size() == 1) {
+      return new Values(columns, List.of(Rels.literals(rows.get(0), Exprs.types(columns))));
+    }
+    Shipment shipment = new Shipment("rows", Exprs.types(columns), rows);
+    if (Steps.splitsOn(step, rel -> rel == source)) {
+      divisible.add(shipment);
+    }
+    return new Shipped(columns, shipment);
+  }
+
+  private List<@Nullable Object[]> rows(Rel source, Stage stage) {
+    List<Column> columns = source.columns();
+    List<@Nullable Object[]> rows = connections.local().fetch(stage.read(columns));
+    for (@Nullable Object[] row : rows) {
+      for (int i = 0; i < columns.size(); i++) {
+        Object value = row[i];
+        if (value != null && !dialect.holds(columns.get(i).type(), value)) {
+          throw cannotShip(dialect.name() + " cannot hold a value of " + columns.get(i).name());
+        }
+      }
+    }
+    return rows;
+  }
+
+  private Surprise cannotShip(String reason) {
+    return Batches.cannotShip(step, reason);
+  }
+}

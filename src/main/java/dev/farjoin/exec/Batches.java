@@ -1,0 +1,177 @@
+package dev.farjoin.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.farjoin.algebra.Calls;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.KeyFilter;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.Shipped;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Shipment;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.plan.place.Capabilities;
+import dev.farjoin.plan.step.Step;
+import dev.farjoin.site.Dialect;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Splits a statement that carries more values than its site takes at once. */
+final class Batches {
+  private final Step step;
+  private final Dialect dialect;
+  private final Set<Shipment> divisible;
+
+  /** The set, which compares by identity, holds the shipments that may be split. */
+  Batches(Step step, Dialect dialect, Set<Shipment> divisible) {
+    this.step = step;
+    this.dialect = dialect;
+    this.divisible = divisible;
+  }
+
+  static Surprise cannotShip(Step step, String reason) {
+    return new Surprise(
+        Surprise.Remedy.NO_SHIPPING, "rows could not be shipped to " + step.site() + ": " + reason);
+  }
+
+  List<Assembler.Statement> of(Rel query) {
+    String sql = dialect.select(query);
+    if (sql.length() <= dialect.maxStatementLength()) {
+      return List.of(new Assembler.Statement(step.site(), query, sql));
+    }
+    Shipment largest =
+        shipments(query).stream()
+            .max(
+                Comparator.comparingInt(
+                    shipment -> rows(shipment).size() * shipment.types().size()))
+            .orElseThrow(() -> cannotShip(step, "the statement is too long"));
+    int parts =
+        divisible.contains(largest)
+            ? 1 + (int) (1.1 * sql.length() / dialect.maxStatementLength())
+            : 1;
+    boolean shipped =
+        Rels.find(query, Shipped.class).stream().anyMatch(rel -> rel.shipment() == largest);
+    List<Rel> smaller =
+        shipped ? splitRows(query, largest, parts) : splitKeys(query, largest, parts);
+    return smaller.stream().flatMap(part -> of(part).stream()).toList();
+  }
+
+  private List<Rel> splitRows(Rel query, Shipment whole, int parts) {
+    List<@Nullable Object[]> rows = rows(whole);
+    if (parts == 1 || rows.size() == 1) {
+      throw cannotShip(step, "they do not fit in one statement");
+    }
+    return Lists.partition(rows, (rows.size() + parts - 1) / parts).stream()
+        .map(batch -> part(whole, batch))
+        .map(
+            part ->
+                Rels.rewriteAll(
+                    query,
+                    rel ->
+                        rel instanceof Shipped shipped && shipped.shipment() == whole
+                            ? new Shipped(shipped.columns(), part)
+                            : rel))
+        .toList();
+  }
+
+  /**
+   * A key filter may let other rows through, so each batch also gets its own range of the first
+   * key; else a row could come twice. Where that cannot be done the filter is dropped, as it always
+   * may be.
+   */
+  private List<Rel> splitKeys(Rel query, Shipment whole, int parts) {
+    List<@Nullable Object[]> rows = rows(whole);
+    Type type = whole.types().get(0);
+    List<Integer> starts = new ArrayList<>(List.of(0));
+    for (int at = 1; at < rows.size(); at++) {
+      if (at - Iterables.getLast(starts) >= rows.size() / parts
+          && !Objects.deepEquals(rows.get(at)[0], rows.get(at - 1)[0])
+          && dialect.holds(type, requireNonNull(rows.get(at)[0]))) {
+        starts.add(at);
+      }
+    }
+    List<Rel> batches = new ArrayList<>();
+    for (int i = 0; i < starts.size(); i++) {
+      int from = starts.get(i);
+      int to = i + 1 < starts.size() ? starts.get(i + 1) : rows.size();
+      Shipment part = part(whole, rows.subList(from, to));
+      batches.add(
+          replaceKeys(
+              query,
+              whole,
+              keys -> {
+                List<Expr> conditions = new ArrayList<>(List.of(new KeyFilter(keys.args(), part)));
+                if (from > 0) {
+                  conditions.add(
+                      Calls.test(
+                          Op.GREATER_OR_EQUAL,
+                          keys.args().get(0),
+                          new Literal(rows.get(from)[0], type)));
+                }
+                if (to < rows.size()) {
+                  conditions.add(
+                      Calls.test(Op.LESS, keys.args().get(0), new Literal(rows.get(to)[0], type)));
+                }
+                return conditions;
+              }));
+    }
+    return batches.size() > 1
+            && batches.stream().allMatch(batch -> Capabilities.objection(batch, dialect).isEmpty())
+        ? batches
+        : List.of(replaceKeys(query, whole, keys -> List.of()));
+  }
+
+  private static Rel replaceKeys(Rel query, Shipment whole, Function<KeyFilter, List<Expr>> by) {
+    return Rels.rewriteAll(
+        query,
+        rel ->
+            rel instanceof Filter filter
+                ? Rels.filter(
+                    filter.input(),
+                    filter.conditions().stream()
+                        .flatMap(
+                            c ->
+                                c instanceof KeyFilter keys && keys.keys() == whole
+                                    ? by.apply(keys).stream()
+                                    : Stream.of(c))
+                        .toList())
+                : rel);
+  }
+
+  private Shipment part(Shipment whole, List<@Nullable Object[]> rows) {
+    Shipment part = new Shipment(whole.name(), whole.types(), rows);
+    divisible.add(part);
+    return part;
+  }
+
+  static List<Shipment> shipments(Rel query) {
+    List<Shipment> found = new ArrayList<>();
+    Rels.forEach(
+        query,
+        rel -> {
+          if (rel instanceof Shipped shipped) {
+            found.add(shipped.shipment());
+          } else if (rel instanceof Filter filter) {
+            filter.conditions().stream()
+                .filter(KeyFilter.class::isInstance)
+                .forEach(keys -> found.add(((KeyFilter) keys).keys()));
+          }
+        });
+    return found;
+  }
+
+  static List<@Nullable Object[]> rows(Shipment shipment) {
+    return requireNonNull(shipment.rows());
+  }
+}

@@ -1,0 +1,35 @@
+package dev.farjoin.exec;
+
+import dev.farjoin.site.RowSink;
+import dev.farjoin.site.RowSource;
+import java.util.Iterator;
+import java.util.function.Supplier;
+
+/** Several streams as one; each is opened when the one before it has ended. */
+final class Concatenation implements RowSource {
+  private final Iterator<Supplier<RowSource>> rest;
+  private RowSource current;
+
+  /** Opens the first at once, so that a statement that cannot start fails here. */
+  Concatenation(Iterator<Supplier<RowSource>> parts) {
+    this.rest = parts;
+    this.current = parts.next().get();
+  }
+
+  @Override
+  public boolean next(RowSink sink) {
+    while (!current.next(sink)) {
+      current.close();
+      if (!rest.hasNext()) {
+        return false;
+      }
+      current = rest.next().get();
+    }
+    return true;
+  }
+
+  @Override
+  public void close() {
+    current.close();
+  }
+}

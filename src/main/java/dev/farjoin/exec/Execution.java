@@ -1,0 +1,121 @@
+package dev.farjoin.exec;
+
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.TableCall;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.plan.Plan;
+import dev.farjoin.plan.PlannedStep;
+import dev.farjoin.site.RowSource;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a query. Its result is taken in one of three ways, once. */
+public final class Execution implements AutoCloseable {
+  private final Planning planning;
+  private final Connections connections;
+  private final RunReport report = new RunReport();
+
+  /** Stops this run alone: the statement may yet be run again with fresh descriptions. */
+  private final Cancellation cancellation;
+
+  private final Cancellation.Registration registration;
+  private final Reader reader;
+  private @Nullable Plan plan;
+  private @Nullable RowSource open;
+
+  /**
+   * What is left to run.
+   *
+   * @param check tables whose descriptions the statement that runs it must check
+   */
+  public record LastStep(SiteId site, Rel query, Collection<Table> check) {}
+
+  Execution(Planning planning, SiteKnowledge knowledge, Connections connections) {
+    this.planning = planning;
+    this.connections = connections;
+    this.cancellation = new Cancellation();
+    this.registration = connections.cancellation().passTo(cancellation);
+    this.reader = new Reader(connections, knowledge, cancellation, report);
+  }
+
+  /** The plan with all its figures. If the query is then run, it starts with this plan. */
+  public Plan plan() {
+    return plan(true);
+  }
+
+  private Plan plan(boolean explained) {
+    if (plan == null) {
+      plan = planning.firstPlan(explained);
+      report.planned(plan);
+    }
+    return plan;
+  }
+
+  /** Runs until the first rows can be read. */
+  public RowSource rows() {
+    Scheduler scheduler = scheduler();
+    List<Assembler.Statement> statements = runToLast(scheduler);
+    PlannedStep last = scheduler.plan().last();
+    open = scheduler.runner().stream(last, statements);
+    return open;
+  }
+
+  /**
+   * Adds the rows to a local table whose fields have their kinds and scales; gives their number.
+   */
+  public long into(Table table) {
+    Scheduler scheduler = scheduler();
+    List<Assembler.Statement> statements = runToLast(scheduler);
+    return scheduler.runner().load(scheduler.plan().last(), statements, table);
+  }
+
+  /** Runs all but one statement, for the caller to wrap. Its site need not be the destination. */
+  public LastStep lastStep() {
+    Scheduler scheduler = scheduler();
+    List<Assembler.Statement> statements = scheduler.runToLast(false);
+    checkUnread(statements);
+    Assembler.Statement only = statements.get(0);
+    PlannedStep last = scheduler.plan().last();
+    if (statements.size() > 1 || only.query() instanceof TableCall) {
+      return new LastStep(
+          SiteId.LOCAL,
+          scheduler.runner().stage(last, statements).read(last.step().columns()),
+          List.of());
+    }
+    return new LastStep(only.site(), only.query(), reader.unchecked(only.query()));
+  }
+
+  public RunReport report() {
+    return report;
+  }
+
+  private Scheduler scheduler() {
+    return new Scheduler(plan(false), planning, connections, cancellation, reader, report);
+  }
+
+  private List<Assembler.Statement> runToLast(Scheduler scheduler) {
+    List<Assembler.Statement> statements = scheduler.runToLast(true);
+    checkUnread(statements);
+    return statements;
+  }
+
+  /** A table that the plan skipped may have changed, and with it the columns of the result. */
+  private void checkUnread(List<Assembler.Statement> last) {
+    Set<Table> unread = reader.unchecked(planning.query());
+    unread.removeAll(reader.unchecked(last.get(0).query()));
+    unread.stream().collect(Collectors.groupingBy(Table::site)).forEach(reader::check);
+  }
+
+  @Override
+  public void close() {
+    try (registration) {
+      if (open != null) {
+        open.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.farjoin.exec;
+
+import dev.farjoin.error.Failure;
+import dev.farjoin.site.RowSink;
+import dev.farjoin.site.RowSource;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a Java table function. */
+final class FunctionRows implements RowSource {
+  private final Iterator<@Nullable Object[]> rows;
+  private final RunReport.Call call;
+  private final Cancellation cancellation;
+  private long count;
+  private boolean closed;
+
+  FunctionRows(Iterator<@Nullable Object[]> rows, RunReport.Call call, Cancellation cancellation) {
+    this.rows = rows;
+    this.call = call;
+    this.cancellation = cancellation;
+  }
+
+  @Override
+  public boolean next(RowSink sink) {
+    cancellation.check();
+    if (closed || !rows.hasNext()) {
+      return false;
+    }
+    @Nullable Object[] row = rows.next();
+    sink.beginRow();
+    for (Object value : row) {
+      sink.put(value);
+    }
+    sink.endRow();
+    count++;
+    return true;
+  }
+
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    call.finish(count);
+    if (rows instanceof AutoCloseable resource) {
+      try {
+        resource.close();
+      } catch (Exception cause) {
+        throw new Failure("38000", "a table function failed while closing: " + cause)
+            .causedBy(cause);
+      }
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.farjoin.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.error.Failure;
+import dev.farjoin.plan.cost.Network;
+import dev.farjoin.plan.cost.Sites;
+import dev.farjoin.site.Dialect;
+import dev.farjoin.site.LocalConnection;
+import dev.farjoin.site.SiteConnection;
+import dev.farjoin.site.TableStatistics;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+
+/** Answers the planner from what is known, asks the sites for the rest, and notes what was used. */
+final class KnownSites implements Sites {
+  private final SiteKnowledge knowledge;
+  private final Connections connections;
+  private final Map<Table, TableStatistics> statisticsUsed = new HashMap<>();
+  private final Map<SiteId, Network> networksUsed = new HashMap<>();
+
+  /** The knowledge on which a plan rests. */
+  record Basis(Map<Table, TableStatistics> statistics, Map<SiteId, Network> networks) {
+    boolean holds(SiteKnowledge knowledge) {
+      return statistics.entrySet().stream()
+              .allMatch(used -> knowledge.statistics(used.getKey()) == used.getValue())
+          && networks.entrySet().stream()
+              .allMatch(used -> alike(used.getValue(), knowledge.network(used.getKey())));
+    }
+
+    private static boolean alike(Network then, Network now) {
+      return withinTwofold(then.bytesPerSecond(), now.bytesPerSecond())
+          && withinTwofold(then.roundTripSeconds() + 0.001, now.roundTripSeconds() + 0.001);
+    }
+
+    private static boolean withinTwofold(double a, double b) {
+      return a < 2 * b && b < 2 * a;
+    }
+  }
+
+  KnownSites(SiteKnowledge knowledge, Connections connections) {
+    this.knowledge = knowledge;
+    this.connections = connections;
+  }
+
+  Basis basis() {
+    return new Basis(Map.copyOf(statisticsUsed), Map.copyOf(networksUsed));
+  }
+
+  @Override
+  public Dialect dialect(SiteId site) {
+    return connections.dialect(site);
+  }
+
+  @Override
+  public Network network(SiteId site) {
+    return networksUsed.computeIfAbsent(site, knowledge::network);
+  }
+
+  @Override
+  public TableStatistics statistics(Table table) {
+    TableStatistics known = statisticsUsed.get(table);
+    if (known == null) {
+      known = knowledge.statistics(table);
+      if (known == null) {
+        known = ask(table.site(), site -> site.statistics(table)).orElseGet(() -> unknown(table));
+        knowledge.remember(table, known);
+      }
+      statisticsUsed.put(table, known);
+    }
+    return known;
+  }
+
+  @Override
+  public OptionalDouble estimateRows(SiteId site, Rel query) {
+    Table table = Rels.find(query, Scan.class).get(0).table();
+    return knowledge.estimate(
+        new SiteKnowledge.Question(table, dialect(site).select(query)),
+        () -> ask(site, connection -> size(connection, query)).orElse(OptionalDouble.empty()));
+  }
+
+  /** The local site counts about as fast as others guess. */
+  private static OptionalDouble size(SiteConnection connection, Rel query) {
+    return connection instanceof LocalConnection local
+            && Rels.find(query, Scan.class).get(0).table().site().isLocal()
+        ? OptionalDouble.of(
+            ((Number) requireNonNull(local.fetch(Rels.count(query)).get(0)[0])).doubleValue())
+        : connection.estimateRows(query);
+  }
+
+  @Override
+  public Optional<List<Literal>> evaluate(List<Expr> constants) {
+    return ask(SiteId.LOCAL, local -> ((LocalConnection) local).fetch(Rels.row(constants)))
+        .map(rows -> Rels.literals(rows.get(0), Exprs.types(constants)));
+  }
+
+  /**
+   * A question that fails goes unanswered; if the site is at fault, the query itself will say so.
+   */
+  private <T> Optional<T> ask(SiteId site, Function<SiteConnection, T> question) {
+    try {
+      return Optional.of(
+          connections.ask(
+              site,
+              connection -> {
+                T answer = question.apply(connection);
+                knowledge.speed(site).sawRoundTrip(connection.traffic().fastestTripNanos());
+                return answer;
+              }));
+    } catch (Failure unanswered) {
+      connections.cancellation().check();
+      if (unanswered.state().startsWith("08")) {
+        throw unanswered;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private static TableStatistics unknown(Table table) {
+    return new TableStatistics(
+        Double.NaN,
+        Collections.nCopies(table.fields().size(), TableStatistics.Field.UNKNOWN),
+        List.of());
+  }
+}

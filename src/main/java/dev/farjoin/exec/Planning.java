@@ -1,0 +1,129 @@
+package dev.farjoin.exec;
+
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Expr.Parameter;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.error.Failure;
+import dev.farjoin.plan.Plan;
+import dev.farjoin.plan.PlannedStep;
+import dev.farjoin.plan.Planner;
+import dev.farjoin.plan.Request;
+import dev.farjoin.plan.cost.Estimator;
+import dev.farjoin.plan.cost.Observations;
+import dev.farjoin.plan.cost.Selection;
+import dev.farjoin.plan.step.Step;
+import dev.farjoin.plan.step.Steps;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Plans one run of a query: at its start, and again when a step brings a surprise. */
+final class Planning {
+  private static final int MOST_RETREATS = 64;
+
+  private final PreparedQuery query;
+  private final Map<Parameter, Literal> values;
+  private final Request first;
+  private final KnownSites sites;
+  private final Observations observed;
+  private final Set<Source> confirmed;
+  private final @Nullable Plan recalled;
+  private Request request;
+  private volatile boolean learnt;
+  private int stuck;
+
+  Planning(PreparedQuery query, Map<Parameter, Literal> values, Request request, KnownSites sites) {
+    this.query = query;
+    this.values = values;
+    this.first = request;
+    this.request = request;
+    this.sites = sites;
+    Optional<PreparedQuery.Memory> memory = query.recall(values, request);
+    this.observed = memory.map(known -> known.observed().forNextRun()).orElseGet(Observations::new);
+    this.confirmed =
+        memory.map(PreparedQuery.Memory::confirmed).orElseGet(ConcurrentHashMap::newKeySet);
+    this.recalled = memory.map(PreparedQuery.Memory::plan).orElse(null);
+  }
+
+  Plan firstPlan(boolean explained) {
+    if (explained) {
+      request =
+          new Request(
+              first.hints(),
+              first.destination(),
+              first.pushdown(),
+              first.adaptive(),
+              true,
+              Set.of());
+      return new Planner(sites, observed, request).plan(query.root(values));
+    }
+    if (recalled != null) {
+      return recalled;
+    }
+    Plan plan = new Planner(sites, observed, request).plan(query.root(values));
+    remember(plan);
+    return plan;
+  }
+
+  Plan planAgain(Plan plan, Function<Step, Optional<Rel>> finished) {
+    if (learnt) {
+      remember(null);
+    }
+    return new Planner(sites, observed, request)
+        .plan(Steps.remainder(plan.last().step(), finished));
+  }
+
+  private void remember(@Nullable Plan plan) {
+    query.remember(
+        new PreparedQuery.Memory(
+            values, first, sites.basis(), observed.forNextRun(), confirmed, plan));
+  }
+
+  boolean isAdaptive() {
+    return first.adaptive();
+  }
+
+  /** Records a true size that is far from its estimate, for this run and the next. */
+  void correct(Selection selection, double rows) {
+    observed.saw(selection, rows);
+    learnt = true;
+  }
+
+  /** True the first time that it is asked about a table, whose size is then to be checked. */
+  boolean doubts(Source source) {
+    return confirmed.add(source);
+  }
+
+  void staged(Stage stage, PlannedStep step) {
+    observed.staged(
+        stage.source(), step.step().columns(), step.estimate().corrected((double) stage.rows()));
+  }
+
+  void stopLimiting() {
+    request = request.withoutRowLimits();
+  }
+
+  /** With nothing shipped, a statement that a site still cannot take is the query's own doing. */
+  void stopShippingTo(SiteId site) {
+    request =
+        request.noShipping().contains(site) && stuck++ > 0
+            ? request.withoutPushdown()
+            : request.withoutShippingTo(site);
+    if (stuck > MOST_RETREATS) {
+      throw new Failure("54001", "the statement is too long for link " + site);
+    }
+  }
+
+  Rel query() {
+    return query.root(Map.of());
+  }
+
+  synchronized double believedRows(Selection selection) {
+    return new Estimator(sites, observed, false).of(selection.rel()).rows();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.farjoin.exec;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Expr.Parameter;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Query;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.plan.Plan;
+import dev.farjoin.plan.Request;
+import dev.farjoin.plan.cost.Observations;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A bound query that can run many times, from any threads. It keeps its last plan. */
+public final class PreparedQuery {
+  private final Query query;
+  private final SiteKnowledge knowledge;
+  private final Set<Parameter> used = new HashSet<>();
+  private volatile @Nullable Memory last;
+
+  /**
+   * What the last run left.
+   *
+   * @param plan null where the run showed it to be a poor one
+   */
+  record Memory(
+      Map<Parameter, Literal> values,
+      Request request,
+      KnownSites.Basis basis,
+      Observations observed,
+      Set<Source> confirmed,
+      @Nullable Plan plan) {}
+
+  public PreparedQuery(Query query, SiteKnowledge knowledge) {
+    this.query = query;
+    this.knowledge = knowledge;
+    Rels.forEach(
+        query.root(),
+        rel -> Rels.expressions(rel).forEach(expr -> Exprs.forEach(expr, this::noteParameter)));
+  }
+
+  private void noteParameter(Expr expr) {
+    if (expr instanceof Parameter parameter) {
+      used.add(parameter);
+    }
+  }
+
+  /**
+   * Starts a run; nothing is planned or sent until it is asked for something.
+   *
+   * @param parameters by name; only a plan may be asked for where some are missing
+   * @param destination where the rows are wanted: the local site, or a link that will be written
+   */
+  public Execution start(
+      Map<String, Literal> parameters,
+      Settings settings,
+      Connections connections,
+      SiteId destination) {
+    Map<Parameter, Literal> values = new HashMap<>();
+    for (Parameter parameter : used) {
+      Literal value = parameters.get(parameter.name());
+      if (value != null) {
+        values.put(parameter, value.value() == null ? Literal.nullOf(parameter.type()) : value);
+      }
+    }
+    Request request =
+        new Request(
+            query.hints(), destination, settings.pushdown(), settings.replan(), false, Set.of());
+    return new Execution(
+        new Planning(this, values, request, new KnownSites(knowledge, connections)),
+        knowledge,
+        connections);
+  }
+
+  Rel root(Map<Parameter, Literal> values) {
+    return values.isEmpty()
+        ? query.root()
+        : Rels.rewriteAll(
+            query.root(),
+            rel ->
+                rel.mapExpressions(
+                    expr ->
+                        Exprs.rewrite(
+                            expr,
+                            part ->
+                                part instanceof Parameter && values.containsKey(part)
+                                    ? values.get(part)
+                                    : part)));
+  }
+
+  Optional<Memory> recall(Map<Parameter, Literal> values, Request request) {
+    return Optional.ofNullable(last)
+        .filter(
+            memory ->
+                memory.values.equals(values)
+                    && memory.request.equals(request)
+                    && memory.basis.holds(knowledge));
+  }
+
+  void remember(Memory memory) {
+    last = memory;
+  }
+}

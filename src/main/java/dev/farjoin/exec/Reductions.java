@@ -1,0 +1,121 @@
+package dev.farjoin.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.farjoin.algebra.AggregateCall;
+import dev.farjoin.algebra.Calls;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Call;
+import dev.farjoin.algebra.Expr.KeyFilter;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Aggregate;
+import dev.farjoin.algebra.Rel.Sort;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Shipment;
+import dev.farjoin.algebra.SortKey;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.plan.place.Capabilities;
+import dev.farjoin.plan.step.Reduction;
+import dev.farjoin.site.Dialect;
+import dev.farjoin.site.LocalConnection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a reduction into conditions on the values that its source turned out to hold. */
+final class Reductions {
+  private final LocalConnection local;
+  private final Dialect dialect;
+  private final Rel source;
+  private final long sourceRows;
+
+  Reductions(LocalConnection local, Dialect dialect, Rel source, long sourceRows) {
+    this.local = local;
+    this.dialect = dialect;
+    this.source = source;
+    this.sourceRows = sourceRows;
+  }
+
+  /** Conditions that the site accepts; none where the values allow no useful ones. */
+  List<Expr> of(Reduction reduction) {
+    List<Expr> conditions =
+        reduction instanceof Reduction.ByBound bound
+            ? List.of(bound(bound.value(), bound.op(), bound.bound()))
+            : keys((Reduction.ByKeys) reduction);
+    return conditions.stream()
+        .filter(condition -> condition instanceof Literal || dialect.objection(condition).isEmpty())
+        .toList();
+  }
+
+  private Expr bound(Expr value, Op op, Expr bound) {
+    boolean lower = op == Op.GREATER || op == Op.GREATER_OR_EQUAL;
+    AggregateCall loosest =
+        AggregateCall.of(
+            new Column("bound", bound.type()),
+            lower ? AggregateCall.Function.MIN : AggregateCall.Function.MAX,
+            bound);
+    Object found =
+        local.fetch(new Aggregate(source, List.of(), List.of(), List.of(loosest))).get(0)[0];
+    if (found == null) {
+      return Literal.FALSE;
+    }
+    return dialect.holds(bound.type(), found)
+        ? Calls.test(op, value, new Literal(found, bound.type()))
+        : Literal.TRUE;
+  }
+
+  private List<Expr> keys(Reduction.ByKeys reduction) {
+    List<Expr> args = reduction.args();
+    long most = (long) (Capabilities.mostShippedValues() / args.size());
+    Rel keys = Rels.compute(source, reduction.keys());
+    List<Expr> present = new ArrayList<>();
+    for (int i = 0; i < args.size(); i++) {
+      if (!reduction.nullsMatch().get(i)) {
+        present.add(Calls.test(Op.IS_NOT_NULL, keys.columns().get(i)));
+      }
+    }
+    Rel distinct = Rels.distinct(Rels.filter(keys, present), keys.columns());
+    if (sourceRows > most
+        && ((Number) requireNonNull(local.fetch(Rels.count(distinct)).get(0)[0])).longValue()
+            > most) {
+      return reduction.nullsMatch().get(0)
+          ? List.of()
+          : range(args.get(0), reduction.keys().get(0));
+    }
+    List<@Nullable Object[]> rows =
+        local.fetch(
+            new Sort(
+                distinct, keys.columns().stream().map(SortKey::ascending).toList(), null, null));
+    if (rows.isEmpty()) {
+      return List.of(Literal.FALSE);
+    }
+    if (reduction.nullsMatch().contains(true)
+        && rows.stream().anyMatch(row -> Arrays.asList(row).contains(null))) {
+      return List.of(listOrNull(args.get(0), reduction.keys().get(0).type(), rows));
+    }
+    return List.of(new KeyFilter(args, new Shipment("keys", Exprs.types(reduction.keys()), rows)));
+  }
+
+  private List<Expr> range(Expr value, Expr key) {
+    return List.of(bound(value, Op.GREATER_OR_EQUAL, key), bound(value, Op.LESS_OR_EQUAL, key));
+  }
+
+  /** A key filter cannot say "or NULL", so the first key is spelled out where that stays short. */
+  private Expr listOrNull(Expr value, Type type, List<@Nullable Object[]> rows) {
+    List<Object> keys =
+        rows.stream().map(row -> row[0]).filter(Objects::nonNull).distinct().toList();
+    if (keys.size() > 1000 || !keys.stream().allMatch(key -> dialect.holds(type, key))) {
+      return Literal.TRUE;
+    }
+    Expr isNull = Calls.test(Op.IS_NULL, value);
+    List<Expr> args = new ArrayList<>(List.of(value));
+    keys.forEach(key -> args.add(new Literal(key, type)));
+    return keys.isEmpty() ? isNull : Calls.or(List.of(new Call(Op.IN, args, Type.BOOLEAN), isNull));
+  }
+}

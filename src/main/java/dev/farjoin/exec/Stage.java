@@ -1,0 +1,21 @@
+package dev.farjoin.exec;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rel.Values;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.algebra.Table;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A finished step's rows, in a table of the local site. */
+record Stage(Table table, Source source, long rows) {
+  /** Reads it under these columns; an empty one is known to be so without reading. */
+  Rel read(List<Column> columns) {
+    return rows == 0
+        ? new Values(columns, List.of())
+        : new Scan(
+            table, source, columns, IntStream.range(0, columns.size()).boxed().toList(), null);
+  }
+}

@@ -1,0 +1,198 @@
+package dev.farjoin.exec;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Lists;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Sort;
+import dev.farjoin.algebra.Rel.TableCall;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.error.Failure;
+import dev.farjoin.plan.Plan;
+import dev.farjoin.plan.PlannedStep;
+import dev.farjoin.plan.rewrite.Cardinality;
+import dev.farjoin.plan.step.Step;
+import dev.farjoin.site.Loader;
+import dev.farjoin.site.LocalConnection;
+import dev.farjoin.site.RowSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs single steps of a plan, whose sources have finished. */
+final class StepRunner {
+  private static final int CURSOR_PAGE_ROWS = 16_384;
+
+  private final Connections connections;
+  private final Cancellation cancellation;
+  private final Reader reader;
+  private final RunReport report;
+  private final SizeChecks sizes;
+  private final Function<Step.Id, Stage> stages;
+
+  StepRunner(
+      Connections connections,
+      Cancellation cancellation,
+      Reader reader,
+      RunReport report,
+      SizeChecks sizes,
+      Function<Step.Id, Stage> stages) {
+    this.connections = connections;
+    this.cancellation = cancellation;
+    this.reader = reader;
+    this.report = report;
+    this.sizes = sizes;
+    this.stages = stages;
+  }
+
+  /**
+   * A step's statements, with a connection ready for them.
+   *
+   * @param lastUse whether no later step, in this plan or another, can need the step's site
+   */
+  List<Assembler.Statement> prepare(Plan plan, PlannedStep step, boolean lastUse) {
+    Assembler assembler = new Assembler(plan, step, stages, connections);
+    if (step.site().isLocal()) {
+      return List.of(new Assembler.Statement(SiteId.LOCAL, assembler.local(), ""));
+    }
+    List<Assembler.Statement> statements = assembler.remote();
+    if (!statements.get(0).site().isLocal()) {
+      if (!plan.fixed()) {
+        sizes.beforeShipping(step, statements);
+      }
+      reader.connect(
+          step.site(),
+          step.connections(),
+          lastUse && statements.size() == 1 && step.rowLimit() == 0);
+    }
+    return statements;
+  }
+
+  Stage stage(PlannedStep step, List<Assembler.Statement> statements) {
+    Source source = new Source(step.name());
+    Table table = connections.local().createStage(Exprs.types(step.step().columns()));
+    long rows = load(step, statements, table);
+    sizes.afterFetching(step, rows);
+    return new Stage(table, source, rows);
+  }
+
+  /** Adds a step's rows to a table of the local site. */
+  long load(PlannedStep step, List<Assembler.Statement> statements, Table table) {
+    Rel first = statements.get(0).query();
+    if (statements.get(0).site().isLocal() && !(first instanceof TableCall)) {
+      return insert(step, first, table);
+    }
+    int lanes =
+        step.slices() == 1 || statements.size() == 1
+            ? 1
+            : reader.connect(step.site(), step.connections(), false);
+    List<CompletableFuture<Long>> others = new ArrayList<>();
+    List<List<Assembler.Statement>> shares =
+        Lists.partition(statements, (statements.size() + lanes - 1) / lanes);
+    shares.stream()
+        .skip(1)
+        .forEach(share -> others.add(Workers.start(() -> copy(step, share, table))));
+    long rows;
+    try {
+      rows = copy(step, shares.get(0), table);
+    } finally {
+      // No loader may outlive the step, however it ends.
+      others.forEach(other -> other.exceptionally(failure -> 0L).join());
+    }
+    return rows + others.stream().mapToLong(Workers::result).sum();
+  }
+
+  private long insert(PlannedStep step, Rel query, Table table) {
+    if (Cardinality.isEmpty(query)) {
+      return 0;
+    }
+    LocalConnection local = connections.local();
+    RunReport.Call call = report.start(step, SiteId.LOCAL, "");
+    Cancellation.Registration registration = cancellation.onCancel(local::cancel);
+    long rows = 0;
+    try (registration) {
+      rows = local.insert(table, query);
+      return rows;
+    } catch (Failure failure) {
+      cancellation.check();
+      throw failure;
+    } finally {
+      call.finish(rows);
+    }
+  }
+
+  private long copy(PlannedStep step, List<Assembler.Statement> statements, Table table) {
+    long rows = 0;
+    try (RowSource source = stream(step, statements);
+        Loader loader = connections.local().load(table)) {
+      while (source.next(loader)) {
+        rows++;
+      }
+      loader.finish();
+    }
+    return rows;
+  }
+
+  /** The rows of the statements, one after another. The first is sent at once. */
+  RowSource stream(PlannedStep step, List<Assembler.Statement> statements) {
+    double expected = step.estimate().rows() / Math.max(1, step.slices());
+    return new Concatenation(
+        statements.stream()
+            .<Supplier<RowSource>>map(
+                statement ->
+                    () ->
+                        statement.query() instanceof TableCall call
+                            ? call(step, call)
+                            : reader.open(step, statement, expected))
+            .iterator());
+  }
+
+  private RowSource call(PlannedStep step, TableCall call) {
+    LocalConnection local = connections.local();
+    List<@Nullable Object> arguments =
+        call.args().isEmpty()
+            ? List.of()
+            : Arrays.asList(local.fetch(Rels.row(call.args())).get(0));
+    List<Iterator<@Nullable Object[]>> cursors = call.inputs().stream().map(this::pages).toList();
+    return new FunctionRows(
+        call.function().open(arguments, cursors),
+        report.start(step, SiteId.LOCAL, ""),
+        cancellation);
+  }
+
+  /** Reads a stage a page at a time, as the function's own rows are being loaded meanwhile. */
+  private Iterator<@Nullable Object[]> pages(Rel stage) {
+    return new AbstractIterator<>() {
+      private Iterator<@Nullable Object[]> page = Collections.emptyIterator();
+      private long offset;
+
+      @Override
+      protected @Nullable Object @Nullable [] computeNext() {
+        if (!page.hasNext()) {
+          page =
+              connections
+                  .local()
+                  .fetch(
+                      new Sort(
+                          stage,
+                          List.of(),
+                          Literal.of(offset),
+                          Literal.of((long) CURSOR_PAGE_ROWS)))
+                  .iterator();
+          offset += CURSOR_PAGE_ROWS;
+        }
+        return page.hasNext() ? page.next() : endOfData();
+      }
+    };
+  }
+}

@@ -1,0 +1,40 @@
+package dev.farjoin.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/** The threads on which steps run side by side. */
+final class Workers {
+  /** Statements are printed recursively, and may nest deeply. */
+  private static final long STACK_BYTES = 16L << 20;
+
+  private static final ExecutorService POOL =
+      Executors.newCachedThreadPool(
+          task -> {
+            Thread thread = new Thread(null, task, "farjoin-step", STACK_BYTES);
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private Workers() {}
+
+  static <T> CompletableFuture<T> start(Supplier<T> task) {
+    return CompletableFuture.supplyAsync(task, POOL);
+  }
+
+  /** Waits for a task, and throws what it threw. */
+  static <T> T result(CompletableFuture<T> task) {
+    try {
+      return task.join();
+    } catch (CompletionException failed) {
+      Throwables.throwIfUnchecked(requireNonNull(failed.getCause()));
+      throw failed;
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.farjoin.plan;
+
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.plan.place.HintReport;
+import dev.farjoin.plan.step.Outline;
+import dev.farjoin.plan.step.Step;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How a query will run.
+ *
+ * @param steps each after those that it reads; the last gives the result
+ * @param figures the estimates for the steps' operators, by identity
+ * @param notes why work stayed local, and the like
+ * @param fixed whether it must not be planned again, as where it follows a hint
+ */
+public record Plan(
+    List<PlannedStep> steps,
+    Map<Rel, Figures> figures,
+    List<String> notes,
+    List<HintReport> hints,
+    boolean fixed) {
+
+  /** An operator's estimated result, and the time until it is complete. */
+  public record Figures(double rows, double bytes, double seconds) {}
+
+  public PlannedStep last() {
+    return steps.get(steps.size() - 1);
+  }
+
+  public PlannedStep step(Step.Id id) {
+    return steps.stream().filter(planned -> planned.id() == id).findFirst().orElseThrow();
+  }
+
+  /** The text of a remote step, with {@code :name} where another step's result will go. */
+  public String sql(PlannedStep planned) {
+    Rel outline = Outline.of(planned.step(), id -> step(id).name());
+    return planned.dialect().select(planned.limited(outline));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.farjoin.plan;
+
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.plan.cost.Estimate;
+import dev.farjoin.plan.step.Step;
+import dev.farjoin.site.Dialect;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A step, what is expected of it, and how it is to be read.
+ *
+ * @param name what plans call its result
+ * @param sources the steps that must finish first
+ * @param workSeconds the site's own work, without the transfer
+ * @param rowLimit if it has more rows than this, its estimate was so wrong that it is cheaper to
+ *     stop and plan again than to fetch them all; 0 for no limit
+ * @param slices into how many parts its scan is split, to be read side by side
+ * @param connections how many connections to its site the plan can keep busy
+ */
+public record PlannedStep(
+    Step step,
+    String name,
+    Dialect dialect,
+    Set<Step.Id> sources,
+    Estimate estimate,
+    double bytesReceived,
+    double bytesSent,
+    double workSeconds,
+    long rowLimit,
+    int slices,
+    int connections) {
+
+  public Step.Id id() {
+    return step.id();
+  }
+
+  public SiteId site() {
+    return step.site();
+  }
+
+  /** Stands for a count that checks this step's estimates, in reports. */
+  public PlannedStep asProbe() {
+    Estimate oneRow = new Estimate(1, Map.of());
+    return new PlannedStep(
+        Step.at(site(), step.input()),
+        name + " size check",
+        dialect,
+        Set.of(),
+        oneRow,
+        0,
+        0,
+        workSeconds,
+        0,
+        1,
+        connections);
+  }
+
+  /** The statement, stopping one row past the limit. */
+  public Rel limited(Rel statement) {
+    return rowLimit == 0 ? statement : Rels.limit(statement, rowLimit + 1);
+  }
+
+  /** How many requests it is expected to take. */
+  public int roundTrips() {
+    return site().isLocal()
+        ? 0
+        : Math.max(slices, 1 + (int) (bytesSent / dialect.maxStatementLength()));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.farjoin.plan;
+
+import com.google.common.collect.Sets;
+import dev.farjoin.algebra.Hint;
+import dev.farjoin.algebra.SiteId;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a plan is for.
+ *
+ * @param destination where the rows are wanted
+ * @param pushdown false to fetch plain columns and do all work locally
+ * @param adaptive whether steps may be stopped in order to plan again
+ * @param explained whether figures are wanted even where no decision needs them
+ * @param noShipping sites that turned out unable to take this statement's values
+ */
+public record Request(
+    List<Hint> hints,
+    SiteId destination,
+    boolean pushdown,
+    boolean adaptive,
+    boolean explained,
+    Set<SiteId> noShipping) {
+
+  public Request withoutShippingTo(SiteId site) {
+    return new Request(
+        hints,
+        destination,
+        pushdown,
+        adaptive,
+        explained,
+        Set.copyOf(Sets.union(noShipping, Set.of(site))));
+  }
+
+  public Request withoutPushdown() {
+    return new Request(hints, destination, false, adaptive, explained, noShipping);
+  }
+
+  public Request withoutRowLimits() {
+    return new Request(hints, destination, pushdown, false, explained, noShipping);
+  }
+}

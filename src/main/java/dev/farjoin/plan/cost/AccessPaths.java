@@ -1,0 +1,112 @@
+package dev.farjoin.plan.cost;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Call;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.Project;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.plan.step.Reduction;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** Foresees how a site will read a table: whole, or through an index. */
+final class AccessPaths {
+  private final Sites sites;
+  private final Estimator estimator;
+
+  AccessPaths(Sites sites, Estimator estimator) {
+    this.sites = sites;
+    this.estimator = estimator;
+  }
+
+  /** The rows that the best index leads to under these conditions; infinite where none serves. */
+  double indexedRows(Scan scan, List<Expr> conditions) {
+    Estimate table = estimator.of(scan);
+    double best = Double.POSITIVE_INFINITY;
+    for (List<Column> index : indexes(scan)) {
+      List<Expr> usable = new ArrayList<>();
+      for (Column column : index) {
+        List<Expr> onColumn = conditions.stream().filter(c -> seeks(scan, c, column)).toList();
+        onColumn.stream().filter(c -> !usable.contains(c)).forEach(usable::add);
+        if (onColumn.isEmpty()) {
+          break;
+        }
+      }
+      if (!usable.isEmpty()) {
+        double probes =
+            usable.stream()
+                .mapToDouble(c -> c instanceof Reduction.ByKeys keys ? keys.count() : 1)
+                .max()
+                .orElse(1);
+        best = Math.min(best, probeCost(probes, Selectivity.filter(table, usable).rows()));
+      }
+    }
+    return best;
+  }
+
+  /**
+   * The same for one look-up by a join's keys, where the input is a table under filters and
+   * projections.
+   */
+  double rowsPerLookup(Rel input, List<Expr> keys) {
+    if (input instanceof Project project) {
+      Map<Column, Expr> values = Rels.definitions(project);
+      return rowsPerLookup(
+          project.input(), keys.stream().map(key -> Exprs.substitute(key, values)).toList());
+    }
+    if (input instanceof Filter filter) {
+      return rowsPerLookup(filter.input(), keys);
+    }
+    double best = Double.POSITIVE_INFINITY;
+    if (input instanceof Scan scan) {
+      Estimate table = estimator.of(scan);
+      for (List<Column> index : indexes(scan)) {
+        List<Column> prefix = index.stream().takeWhile(keys::contains).toList();
+        if (!prefix.isEmpty()) {
+          best = Math.min(best, probeCost(1, table.rows() / table.distinct(prefix)));
+        }
+      }
+    }
+    return best;
+  }
+
+  /** In units of one row found: a descent costs more than stepping to the next entry. */
+  private static double probeCost(double probes, double rows) {
+    return 0.5 * probes + 0.5 * Math.max(rows, Math.min(probes, 1));
+  }
+
+  /** Each index's leading columns, as far as the scan reads them. */
+  private List<List<Column>> indexes(Scan scan) {
+    if (estimator.isStage(scan)) {
+      return List.of();
+    }
+    return sites.statistics(scan.table()).indexes().stream()
+        .map(
+            index ->
+                index.fields().stream()
+                    .map(scan.fields()::indexOf)
+                    .takeWhile(position -> position >= 0)
+                    .map(scan.columns()::get)
+                    .toList())
+        .toList();
+  }
+
+  private static boolean seeks(Scan scan, Expr condition, Column column) {
+    if (condition instanceof Reduction) {
+      return condition.args().contains(column);
+    }
+    return condition instanceof Call call
+        && (call.op() == Op.IN || (call.op().isComparison() && call.op() != Op.NOT_EQUALS))
+        && call.args().contains(column)
+        && call.args().stream()
+            .allMatch(
+                arg -> arg == column || Collections.disjoint(Exprs.columns(arg), scan.columns()));
+  }
+}

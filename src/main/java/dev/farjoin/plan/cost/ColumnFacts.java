@@ -1,0 +1,102 @@
+package dev.farjoin.plan.cost;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.algebra.Type;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is believed of a column's values.
+ *
+ * @param distinct how many different values its rows hold
+ * @param domain how many those were drawn from; filters on other columns leave this alone, which is
+ *     what keeps the estimate of a join between two filtered tables honest
+ * @param low the least value as a number, or NaN
+ * @param width in bytes
+ * @param origin the table that it comes from, where it is a table's column
+ * @param reducedBy a column whose values this one's rows were already matched against
+ * @param reducedTo how many keys that match used
+ */
+public record ColumnFacts(
+    double distinct,
+    double domain,
+    double nullFraction,
+    double width,
+    double low,
+    double high,
+    @Nullable Origin origin,
+    @Nullable Expr reducedBy,
+    double reducedTo) {
+
+  /** A table mention and its size before any filter. */
+  public record Origin(Source source, double rows) {}
+
+  static ColumnFacts unknown(Type type, double distinct) {
+    return new ColumnFacts(
+        distinct, distinct, 0, defaultWidth(type), Double.NaN, Double.NaN, null, null, 0);
+  }
+
+  static double defaultWidth(Type type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> 1;
+      case INTEGER, REAL, DATE -> 4;
+      case TEXT ->
+          type.precision() == 0 ? 24 : Math.min(type.precision(), 8 + type.precision() / 3.0);
+      case BINARY -> 64;
+      default -> 8;
+    };
+  }
+
+  /** A value's place on a line, for those kinds that have one; else NaN. */
+  static double position(@Nullable Object value) {
+    if (value instanceof Number number) {
+      return number.doubleValue();
+    } else if (value instanceof LocalDate date) {
+      return (double) date.toEpochDay();
+    } else if (value instanceof LocalDateTime time) {
+      return position(time.atOffset(ZoneOffset.UTC));
+    } else if (value instanceof OffsetDateTime instant) {
+      return instant.toEpochSecond() / 86_400.0;
+    }
+    return Double.NaN;
+  }
+
+  ColumnFacts withDistinct(double distinct, double domain) {
+    return new ColumnFacts(
+        Math.max(1, distinct),
+        Math.max(1, domain),
+        nullFraction,
+        width,
+        low,
+        high,
+        origin,
+        reducedBy,
+        reducedTo);
+  }
+
+  ColumnFacts withRange(double low, double high) {
+    return new ColumnFacts(distinct, domain, 0, width, low, high, origin, reducedBy, reducedTo);
+  }
+
+  ColumnFacts withWidth(double width) {
+    return new ColumnFacts(
+        distinct, domain, nullFraction, width, low, high, origin, reducedBy, reducedTo);
+  }
+
+  ColumnFacts reduced(Expr by, double keys) {
+    return new ColumnFacts(Math.min(distinct, keys), domain, 0, width, low, high, origin, by, keys);
+  }
+
+  /** After the rows that it belongs to change in number for reasons of their own. */
+  ColumnFacts sampled(double from, double to) {
+    if (to >= from) {
+      return this;
+    }
+    double survivors = distinct * -Math.expm1(from / distinct * Math.log1p(-to / from));
+    return withDistinct(Math.min(to, survivors), domain);
+  }
+}

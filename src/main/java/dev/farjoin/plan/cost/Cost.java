@@ -1,0 +1,39 @@
+package dev.farjoin.plan.cost;
+
+/**
+ * The time to compute a subtree, in seconds.
+ *
+ * @param work what the subtree adds to the statement that its root belongs to
+ * @param waiting the longest chain of other steps that must finish before that statement
+ * @param others the time of all those other steps, as if they ran one after another
+ */
+public record Cost(double work, double waiting, double others) {
+  static final Cost NONE = new Cost(0, 0, 0);
+
+  /**
+   * Steps that overlap still compete for the network and the local cores, and load databases that
+   * have other users; so overlapped time is discounted rather than free.
+   */
+  private static final double OVERLAPPED = 0.6;
+
+  public double seconds() {
+    return work + waiting + OVERLAPPED * (others - waiting);
+  }
+
+  Cost plus(Cost other) {
+    return new Cost(work + other.work, Math.max(waiting, other.waiting), others + other.others);
+  }
+
+  Cost plusWork(double seconds) {
+    return new Cost(work + seconds, waiting, others);
+  }
+
+  Cost withWork(double seconds) {
+    return new Cost(seconds, waiting, others);
+  }
+
+  /** As seen by the statement that reads this one's result. */
+  Cost asStep() {
+    return new Cost(0, waiting + work, others + work);
+  }
+}

@@ -1,0 +1,283 @@
+package dev.farjoin.plan.cost;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Aggregate;
+import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.Join;
+import dev.farjoin.algebra.Rel.Project;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rel.SetOp;
+import dev.farjoin.algebra.Rel.Shared;
+import dev.farjoin.algebra.Rel.Sort;
+import dev.farjoin.algebra.Rel.Window;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.plan.step.Reduction;
+import dev.farjoin.plan.step.Step;
+import dev.farjoin.plan.step.Steps;
+import dev.farjoin.site.Dialect;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Prices plans in seconds: work at each site, round trips, and bytes on the way. */
+public final class CostModel {
+  private static final double NANO = 1e-9;
+
+  /** To plan and start a statement, and to make a table for its result. */
+  private static final double STEP_SECONDS = 0.001;
+
+  /** To read a value from the local site and print it into a statement. */
+  private static final double PRINT_VALUE_SECONDS = 250e-9;
+
+  private static final double ROW_OVERHEAD_BYTES = 6;
+
+  /**
+   * A byte counts a little more than its time on an idle link: links are shared and often metered,
+   * and of two plans that take equally long the quieter is less hurt by a wrong estimate.
+   */
+  private static final double BYTE_WEIGHT = 1.5;
+
+  private final Sites sites;
+  private final Estimator estimator;
+  private final AccessPaths accessPaths;
+  private final Map<Rel, Cost> known = new IdentityHashMap<>();
+
+  public CostModel(Sites sites, Estimator estimator) {
+    this.sites = sites;
+    this.estimator = estimator;
+    this.accessPaths = new AccessPaths(sites, estimator);
+  }
+
+  /** The cost of a subtree whose root is part of a statement at this site. */
+  public Cost of(Rel rel, SiteId site) {
+    Optional<Step> step = Steps.behind(rel);
+    if (step.isPresent()) {
+      return ofStep(step.get()).asStep().plusWork(readSeconds(rel, site));
+    }
+    // Only operators without tables can stand at several sites, and they cost next to nothing.
+    Cost cost = known.get(rel);
+    if (cost == null) {
+      cost = derive(rel, site);
+      known.put(rel, cost);
+    }
+    return cost;
+  }
+
+  /** With the step's own statement and the transfer of its result as the work. */
+  public Cost ofStep(Step step) {
+    return of(step.input(), step.site()).plusWork(STEP_SECONDS + fetchSeconds(step));
+  }
+
+  /** The bytes of a remote step's result. */
+  public double fetchBytes(Step step) {
+    Estimate estimate = estimator.of(step);
+    double overhead = speeds(step.site()).valueOverhead() * step.columns().size();
+    return estimate.rows() * (estimate.width(step.columns()) + overhead + ROW_OVERHEAD_BYTES);
+  }
+
+  /** The bytes of a relation printed into a statement. */
+  public double shipBytes(Rel rel) {
+    Estimate estimate = estimator.of(rel);
+    return estimate.rows()
+        * rel.columns().stream().mapToDouble(column -> printedWidth(estimate, column)).sum();
+  }
+
+  public double keyBytes(Reduction.ByKeys keys, SiteId site) {
+    double span =
+        keys.domains().stream().mapToDouble(Double::doubleValue).max().orElse(keys.count());
+    return sites
+        .dialect(site)
+        .keyBytes(Exprs.types(keys.keys()), keys.count(), Math.max(span, keys.count()));
+  }
+
+  /** The time that this many bytes keep the link busy. */
+  public double wireSeconds(SiteId site, double bytes) {
+    return bytes / sites.network(site).bytesPerSecond();
+  }
+
+  /** The time to encode and load a remote step's result. */
+  public double loadSeconds(Step step) {
+    return values(step) * speeds(step.site()).resultValue() * NANO;
+  }
+
+  private double fetchSeconds(Step step) {
+    SiteId site = step.site();
+    if (site.isLocal()) {
+      return values(step) * speeds(site).scanRow() * 4 * NANO;
+    }
+    return 1.5 * sites.network(site).roundTripSeconds()
+        + BYTE_WEIGHT * wireSeconds(site, fetchBytes(step))
+        + loadSeconds(step);
+  }
+
+  private double readSeconds(Rel result, SiteId site) {
+    return site.isLocal()
+        ? estimator.of(result).rows() * speeds(site).scanRow() * NANO
+        : sendSeconds(site, shipBytes(result), values(result));
+  }
+
+  private double sendSeconds(SiteId site, double bytes, double values) {
+    return STEP_SECONDS
+        + BYTE_WEIGHT * wireSeconds(site, bytes)
+        + values * (PRINT_VALUE_SECONDS + speeds(site).shippedValue() * NANO);
+  }
+
+  private double values(Rel rel) {
+    return estimator.of(rel).rows() * Math.max(1, rel.columns().size());
+  }
+
+  private static double printedWidth(Estimate estimate, Column column) {
+    ColumnFacts facts = estimate.of(column);
+    return switch (column.type().kind()) {
+      case INTEGER, BIGINT -> 2 + Math.log10(facts.high() > 1 ? facts.high() : 1e6);
+      case TEXT -> facts.width() + 3;
+      case BINARY -> 2 * facts.width() + 6;
+      case TIMESTAMP, TIMESTAMP_TZ, DOUBLE -> 24;
+      default -> 11;
+    };
+  }
+
+  private Cost derive(Rel rel, SiteId site) {
+    Dialect.Speeds speeds = speeds(site);
+    if (rel instanceof Join join) {
+      return withSubqueries(ofJoin(join, site), rel, site);
+    }
+    Cost cost = rel instanceof Shared shared ? of(shared.definition().query(), site) : Cost.NONE;
+    double rows = 0;
+    for (Rel input : rel.inputs()) {
+      cost = cost.plus(of(input, site));
+      rows += estimator.of(input).rows();
+    }
+    double nanos = 0;
+    if (rel instanceof Scan) {
+      nanos = estimator.of(rel).rows() * speeds.scanRow();
+    } else if (rel instanceof Filter filter) {
+      cost = ofFilter(filter, cost, site);
+    } else if (rel instanceof Aggregate aggregate) {
+      nanos =
+          speeds.operatorRow()
+              * (rows * (0.5 + 0.3 * aggregate.columns().size()) + 2 * estimator.of(rel).rows());
+    } else if (rel instanceof Sort sort && sort.keys().isEmpty()) {
+      // A limit stops whatever streams into it.
+      cost = cost.withWork(cost.work() * Math.max(0.1, estimator.of(rel).rows() / rows));
+    } else if (rel instanceof Sort || rel instanceof Window) {
+      nanos = rows * speeds.operatorRow() * Math.log(2 + estimator.of(rel).rows()) / 4;
+    } else if (rel instanceof SetOp setOp && !setOp.isUnionAll()) {
+      nanos = rows * speeds.operatorRow() * 2;
+    }
+    return withSubqueries(cost.plusWork(nanos * NANO), rel, site);
+  }
+
+  private Cost ofFilter(Filter filter, Cost input, SiteId site) {
+    Cost cost = input;
+    Dialect.Speeds speeds = speeds(site);
+    double tested = estimator.of(filter.input()).rows();
+    if (filter.input() instanceof Scan scan && !site.isLocal()) {
+      double found = accessPaths.indexedRows(scan, filter.conditions());
+      if (found * speeds.indexRow() * NANO < cost.work()) {
+        cost = cost.withWork(found * speeds.indexRow() * NANO);
+        tested = found;
+      }
+    }
+    for (Reduction reduction : Steps.reductions(filter)) {
+      cost =
+          cost.plusWork(
+              reduction instanceof Reduction.ByKeys keys
+                  ? sendSeconds(site, keyBytes(keys, site), keys.count() * keys.keys().size())
+                      + tested * speeds.operatorRow() * 0.2 * NANO
+                  : STEP_SECONDS);
+    }
+    return cost;
+  }
+
+  private Cost ofJoin(Join join, SiteId site) {
+    Dialect.Speeds speeds = speeds(site);
+    Estimate left = estimator.of(join.left());
+    Estimate right = estimator.of(join.right());
+    Cost leftCost = of(join.left(), site);
+    Cost rightCost = of(join.right(), site);
+    Cost inputs = leftCost.plus(rightCost);
+    List<Comparison> keys =
+        Comparison.all(join.conditions(), left::has, right::has).stream()
+            .filter(Comparison::isEquality)
+            .toList();
+    double compared =
+        keys.isEmpty() || !speeds.hashJoins()
+            ? left.rows() * right.rows() * 0.3
+            : 0.5 * (left.rows() + right.rows()) + Math.min(left.rows(), right.rows());
+    double work = inputs.work() + compared * speeds.operatorRow() * NANO;
+    if (!site.isLocal() && !keys.isEmpty()) {
+      double perRow = speeds.indexRow() * NANO;
+      if (join.kind() != Join.Kind.FULL) {
+        double found =
+            accessPaths.rowsPerLookup(join.right(), keys.stream().map(Comparison::right).toList());
+        work =
+            Math.min(
+                work,
+                leftCost.work() + sentWork(join.right(), site) + left.rows() * found * perRow);
+      }
+      if (join.kind() == Join.Kind.INNER || join.kind() == Join.Kind.SEMI) {
+        double found =
+            accessPaths.rowsPerLookup(join.left(), keys.stream().map(Comparison::left).toList());
+        work =
+            Math.min(
+                work,
+                rightCost.work() + sentWork(join.left(), site) + right.rows() * found * perRow);
+      }
+    }
+    Cost cost =
+        inputs.withWork(work + estimator.of(join).rows() * 0.5 * speeds.operatorRow() * NANO);
+    // A reduced input cannot start until the input that reduces it has finished.
+    return waitsFor(join.left(), join.right()) || waitsFor(join.right(), join.left())
+        ? new Cost(cost.work(), leftCost.waiting() + rightCost.waiting(), cost.others())
+        : cost;
+  }
+
+  /** What a table's key filters cost to send, however the table is then read. */
+  private double sentWork(Rel input, SiteId site) {
+    double seconds = 0;
+    for (Rel rel = input;
+        rel instanceof Filter || rel instanceof Project;
+        rel = rel.inputs().get(0)) {
+      for (Reduction reduction : Steps.reductions(rel)) {
+        if (reduction instanceof Reduction.ByKeys keys) {
+          seconds += sendSeconds(site, keyBytes(keys, site), keys.count() * keys.keys().size());
+        }
+      }
+    }
+    return seconds;
+  }
+
+  private static boolean waitsFor(Rel input, Rel other) {
+    return other instanceof Step source && isReducedBy(input, source.id());
+  }
+
+  private static boolean isReducedBy(Rel rel, Step.Id source) {
+    return Steps.reductions(rel).stream().anyMatch(reduction -> reduction.source() == source)
+        || rel.inputs().stream().anyMatch(input -> isReducedBy(input, source));
+  }
+
+  /** A remote runs a correlated subquery for each row; the local site turns it into a join. */
+  private Cost withSubqueries(Cost cost, Rel rel, SiteId site) {
+    Cost total = cost;
+    for (Rel query : Rels.subqueries(rel)) {
+      Cost once = of(query, site);
+      boolean repeated =
+          !site.isLocal() && !rel.inputs().isEmpty() && !Rels.outerColumns(query).isEmpty();
+      total =
+          total.plus(
+              repeated
+                  ? once.withWork(once.work() * estimator.of(rel.inputs().get(0)).rows())
+                  : once);
+    }
+    return total;
+  }
+
+  private Dialect.Speeds speeds(SiteId site) {
+    return sites.dialect(site).speeds();
+  }
+}

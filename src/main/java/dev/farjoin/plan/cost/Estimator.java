@@ -1,0 +1,216 @@
+package dev.farjoin.plan.cost;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Aggregate;
+import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.Join;
+import dev.farjoin.algebra.Rel.Project;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rel.SetOp;
+import dev.farjoin.algebra.Rel.Shared;
+import dev.farjoin.algebra.Rel.Sort;
+import dev.farjoin.algebra.Rel.Values;
+import dev.farjoin.algebra.Rel.Window;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.plan.step.Step;
+import dev.farjoin.site.TableStatistics;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Estimates the size of any operator's result, once for each. */
+public final class Estimator {
+  private static final double UNKNOWN_ROWS = 1000;
+
+  /** Below this many rows, a site's own estimate is not worth a round trip. */
+  private static final double WORTH_ASKING = 2000;
+
+  private final Sites sites;
+  private final Observations observed;
+  private final boolean asking;
+  private final Map<Rel, Estimate> known = new IdentityHashMap<>();
+  private final Map<List<Object>, Double> answers = new HashMap<>();
+
+  /**
+   * Makes an estimator for one round of planning.
+   *
+   * @param asking whether a decision hangs on the estimates, so that sites' planners are asked too
+   */
+  public Estimator(Sites sites, Observations observed, boolean asking) {
+    this.asking = asking;
+    this.sites = sites;
+    this.observed = observed;
+  }
+
+  public Estimate of(Rel rel) {
+    Estimate estimate = known.get(rel);
+    if (estimate == null) {
+      estimate = derive(rel);
+      known.put(rel, estimate);
+    }
+    return estimate;
+  }
+
+  /**
+   * Gives equivalent trees one estimate, so that the search does not just pick the most hopeful.
+   */
+  public void pin(Rel rel, Estimate estimate) {
+    known.put(rel, estimate);
+  }
+
+  public boolean isStage(Scan scan) {
+    return observed.isStage(scan);
+  }
+
+  private Estimate derive(Rel rel) {
+    if (rel instanceof Scan scan) {
+      return ofScan(scan);
+    } else if (rel instanceof Filter filter) {
+      return ofFilter(filter);
+    } else if (rel instanceof Project project) {
+      return of(project.input()).renamed(project.values(), project.columns());
+    } else if (rel instanceof Join join) {
+      return JoinEstimate.of(join.kind(), of(join.left()), of(join.right()), join.conditions());
+    } else if (rel instanceof Aggregate aggregate) {
+      return ofAggregate(aggregate);
+    } else if (rel instanceof Sort sort) {
+      Estimate input = of(sort.input());
+      return sort.limit() instanceof Literal limit && limit.value() instanceof Number rows
+          ? input.resized(Math.min(input.rows(), rows.doubleValue()))
+          : input;
+    } else if (rel instanceof SetOp setOp) {
+      return ofSetOp(setOp);
+    } else if (rel instanceof Shared shared) {
+      Rel query = shared.definition().query();
+      return of(query).renamed(query.columns(), shared.columns());
+    } else if (rel instanceof Values values) {
+      return ofValues(values);
+    } else if (rel instanceof Step step) {
+      return of(step.input());
+    } else if (rel instanceof Window window) {
+      return of(window.input()).plus(window.columns());
+    }
+    return new Estimate(UNKNOWN_ROWS, Map.of()).plus(rel.columns());
+  }
+
+  private Estimate ofScan(Scan scan) {
+    if (isStage(scan)) {
+      return observed.ofStage(scan);
+    }
+    TableStatistics statistics = sites.statistics(scan.table());
+    Selection whole = new Selection(scan, List.of());
+    double rows =
+        observed
+            .rows(whole)
+            .orElseGet(() -> Double.isNaN(statistics.rows()) ? ask(whole) : statistics.rows());
+    return TableEstimate.of(scan, statistics, rows, observed.leastRows(scan));
+  }
+
+  private Estimate ofFilter(Filter filter) {
+    Estimate input = of(filter.input());
+    if (!(filter.input() instanceof Scan scan) || isStage(scan)) {
+      return Selectivity.filter(input, filter.conditions());
+    }
+    SiteId site = scan.table().site();
+    Selection own = Selection.of(scan, filter.conditions(), sites.dialect(site));
+    Estimate filtered = Selectivity.filter(input, own.conditions());
+    if (!own.conditions().isEmpty()) {
+      boolean worthAsking = site.isLocal() || (input.rows() >= WORTH_ASKING && filtered.rows() > 1);
+      double rows = observed.rows(own).orElseGet(() -> worthAsking ? ask(own) : Double.NaN);
+      filtered =
+          Double.isNaN(rows) ? filtered : adjusted(input, filtered, Math.min(rows, input.rows()));
+    }
+    return Selectivity.filter(
+        filtered, filter.conditions().stream().filter(c -> !own.conditions().contains(c)).toList());
+  }
+
+  private double ask(Selection selection) {
+    if (!asking) {
+      return Double.NaN;
+    }
+    Scan scan = selection.scan();
+    return answers.computeIfAbsent(
+        List.of(scan.source(), selection.conditions()),
+        key ->
+            sites
+                .estimateRows(scan.table().site(), Rels.keep(selection.rel(), List.of()))
+                .orElse(Double.NaN));
+  }
+
+  /** Keeps what the conditions say of their own columns, at a better known number of rows. */
+  private static Estimate adjusted(Estimate input, Estimate filtered, double rows) {
+    if (rows <= filtered.rows()) {
+      return filtered.resized(rows);
+    }
+    Map<Column, ColumnFacts> columns = new HashMap<>(input.resized(rows).columns());
+    filtered
+        .columns()
+        .forEach(
+            (column, facts) -> {
+              if (facts.domain() < input.of(column).domain()) {
+                double growth = facts.distinct() > 1 ? rows / filtered.rows() : 1;
+                ColumnFacts whole = input.of(column);
+                columns.put(
+                    column,
+                    facts.withDistinct(
+                        Math.min(whole.distinct(), facts.distinct() * growth),
+                        Math.min(whole.domain(), facts.domain() * growth)));
+              }
+            });
+    return new Estimate(rows, columns);
+  }
+
+  private Estimate ofAggregate(Aggregate aggregate) {
+    Estimate input = of(aggregate.input());
+    double groups =
+        aggregate.groupingSets().isEmpty()
+            ? input.distinct(aggregate.keys())
+            : aggregate.groupingSets().stream().mapToDouble(input::distinct).sum();
+    Estimate keys = input.renamed(aggregate.keys(), aggregate.keys());
+    return new Estimate(groups, keys.columns()).plus(aggregate.columns());
+  }
+
+  private Estimate ofSetOp(SetOp setOp) {
+    List<Estimate> inputs =
+        setOp.inputs().stream()
+            .map(input -> of(input).renamed(input.columns(), setOp.columns()))
+            .toList();
+    if (setOp.kind() != SetOp.Kind.UNION) {
+      return inputs.get(0);
+    }
+    double rows = inputs.stream().mapToDouble(Estimate::rows).sum();
+    Map<Column, ColumnFacts> columns = new HashMap<>();
+    for (Column column : setOp.columns()) {
+      double distinct = 0;
+      double domain = 1;
+      double bytes = 0;
+      for (Estimate input : inputs) {
+        ColumnFacts facts = input.of(column);
+        distinct += facts.distinct();
+        domain = Math.max(domain, facts.domain());
+        bytes += facts.width() * input.rows();
+      }
+      columns.put(
+          column,
+          ColumnFacts.unknown(column.type(), 1)
+              .withDistinct(distinct, Math.max(distinct, domain))
+              .withWidth(bytes / rows));
+    }
+    return new Estimate(rows, columns);
+  }
+
+  private static Estimate ofValues(Values values) {
+    Map<Column, ColumnFacts> columns = new HashMap<>();
+    values
+        .columns()
+        .forEach(
+            column ->
+                columns.put(
+                    column, ColumnFacts.unknown(column.type(), Math.max(1, values.rows().size()))));
+    return new Estimate(values.rows().size(), columns);
+  }
+}

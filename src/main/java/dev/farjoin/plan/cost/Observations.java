@@ -1,0 +1,69 @@
+package dev.farjoin.plan.cost;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Source;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Sizes that were seen rather than estimated. They overrule statistics. */
+public final class Observations {
+  private final Map<List<Object>, Double> filteredRows;
+  private final Map<Source, Double> leastRows;
+  private final Map<Source, Staged> stages = new ConcurrentHashMap<>();
+
+  private record Staged(List<Column> fields, Estimate estimate) {}
+
+  public Observations() {
+    this(new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+  }
+
+  private Observations(Map<List<Object>, Double> filteredRows, Map<Source, Double> leastRows) {
+    this.filteredRows = filteredRows;
+    this.leastRows = leastRows;
+  }
+
+  /** For another run of the same query: what either sees of tables, both know. */
+  public Observations forNextRun() {
+    return new Observations(filteredRows, leastRows);
+  }
+
+  /** Records how many of a table's rows pass its own conditions. */
+  public void saw(Selection selection, double rows) {
+    filteredRows.put(key(selection), rows);
+    leastRows.merge(selection.scan().source(), rows, Math::max);
+  }
+
+  public OptionalDouble rows(Selection selection) {
+    Double rows = filteredRows.get(key(selection));
+    return rows == null ? OptionalDouble.empty() : OptionalDouble.of(rows);
+  }
+
+  double leastRows(Scan scan) {
+    return leastRows.getOrDefault(scan.source(), 0.0);
+  }
+
+  /** Records what is known of a finished step, whose table will be read as this source. */
+  public void staged(Source source, List<Column> fields, Estimate estimate) {
+    stages.put(source, new Staged(fields, estimate));
+  }
+
+  boolean isStage(Scan scan) {
+    return stages.containsKey(scan.source());
+  }
+
+  Estimate ofStage(Scan scan) {
+    Staged staged = requireNonNull(stages.get(scan.source()));
+    return staged.estimate.renamed(
+        scan.fields().stream().map(staged.fields::get).toList(), scan.columns());
+  }
+
+  private static List<Object> key(Selection selection) {
+    return List.of(selection.scan().source(), Set.copyOf(selection.conditions()));
+  }
+}

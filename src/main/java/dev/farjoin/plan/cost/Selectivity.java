@@ -1,0 +1,162 @@
+package dev.farjoin.plan.cost;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Call;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.plan.step.Reduction;
+import java.util.List;
+import java.util.Set;
+
+/** Estimates what conditions on one relation leave of it. */
+public final class Selectivity {
+  private static final double UNKNOWN = 1 / 3.0;
+  private static final double PATTERN = 0.1;
+
+  private Selectivity() {}
+
+  /**
+   * Applies each condition to what the earlier ones left, so that two bounds on one column make a
+   * range and a repeated condition counts once.
+   */
+  public static Estimate filter(Estimate input, List<Expr> conditions) {
+    Estimate result = input;
+    for (Expr condition : conditions) {
+      result = apply(result, condition);
+    }
+    return result;
+  }
+
+  private static Estimate apply(Estimate input, Expr condition) {
+    double kept = of(input, condition);
+    Estimate result = input.resized(input.rows() * kept);
+    if (condition instanceof Reduction.ByKeys reduction) {
+      for (int i = 0; i < reduction.args().size(); i++) {
+        if (reduction.args().get(i) instanceof Column column) {
+          result =
+              result.with(
+                  column, result.of(column).reduced(reduction.keys().get(i), reduction.count()));
+        }
+      }
+      return result;
+    }
+    Set<Column> used = Exprs.columns(condition);
+    used.removeIf(column -> !input.has(column));
+    if (used.size() != 1) {
+      return result;
+    }
+    Column column = used.iterator().next();
+    ColumnFacts before = input.of(column);
+    boolean direct = condition.args().contains(column);
+    // Only a comparison of the column itself is likely to be mirrored on the other side of a join.
+    ColumnFacts after =
+        before.withDistinct(
+            Math.min(result.rows(), before.distinct() * kept),
+            direct && isRange(condition) ? before.domain() * kept : before.domain());
+    return result.with(column, narrowed(input, after, column, condition));
+  }
+
+  private static boolean isRange(Expr condition) {
+    return condition instanceof Call call && (call.op().isComparison() || call.op() == Op.IN);
+  }
+
+  private static ColumnFacts narrowed(
+      Estimate input, ColumnFacts facts, Column column, Expr condition) {
+    Op op;
+    double bound;
+    if (condition instanceof Reduction.ByBound reduction && reduction.value() == column) {
+      op = reduction.op();
+      bound = ColumnFacts.position(reduction.expected());
+    } else if (condition instanceof Call call
+        && call.op().isComparison()
+        && call.args().get(0) == column) {
+      op = call.op();
+      bound = input.of(call.args().get(1)).low();
+    } else {
+      return facts;
+    }
+    if (Double.isNaN(bound)) {
+      return facts;
+    }
+    return switch (op) {
+      case EQUALS -> facts.withRange(bound, bound);
+      case LESS, LESS_OR_EQUAL -> facts.withRange(facts.low(), Math.min(bound, facts.high()));
+      case GREATER, GREATER_OR_EQUAL -> facts.withRange(Math.max(bound, facts.low()), facts.high());
+      default -> facts;
+    };
+  }
+
+  /** The fraction of rows for which the condition is true. */
+  public static double of(Estimate input, Expr condition) {
+    if (condition instanceof Reduction.ByKeys reduction) {
+      return ofKeys(input, reduction);
+    }
+    if (condition instanceof Reduction.ByBound bound) {
+      return ofRange(input.of(bound.value()), bound.op(), ColumnFacts.position(bound.expected()));
+    }
+    if (condition instanceof Literal literal) {
+      return Boolean.TRUE.equals(literal.value()) ? 1 : 0;
+    }
+    if (!(condition instanceof Call call)) {
+      return 0.5;
+    }
+    List<Expr> args = call.args();
+    return switch (call.op()) {
+      case AND -> filter(input, args).rows() / input.rows();
+      case OR ->
+          1 - args.stream().mapToDouble(arg -> 1 - of(input, arg)).reduce(1, (a, b) -> a * b);
+      case NOT -> Math.max(0.01, 1 - of(input, args.get(0)));
+      case EQUALS, NOT_DISTINCT -> ofEquality(input, args);
+      case NOT_EQUALS -> Math.max(0.1, 1 - ofEquality(input, args));
+      case IN -> Math.min(1, (args.size() - 1) / input.of(args.get(0)).distinct());
+      case IS_NULL -> Math.max(0.005, input.of(args.get(0)).nullFraction());
+      case IS_NOT_NULL -> 1 - input.of(args.get(0)).nullFraction();
+      case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> {
+        ColumnFacts bound = input.of(args.get(1));
+        yield ofRange(
+            input.of(args.get(0)),
+            call.op(),
+            bound.low() == bound.high() ? bound.low() : Double.NaN);
+      }
+      case LIKE, REGEXP_LIKE -> PATTERN;
+      default -> 0.5;
+    };
+  }
+
+  private static double ofEquality(Estimate input, List<Expr> args) {
+    ColumnFacts first = input.of(args.get(0));
+    return (1 - first.nullFraction())
+        / Math.max(first.distinct(), input.of(args.get(1)).distinct());
+  }
+
+  private static double ofRange(ColumnFacts facts, Op op, double bound) {
+    double span = facts.high() - facts.low();
+    if (Double.isNaN(bound) || !(span > 0)) {
+      return UNKNOWN;
+    }
+    double below = (bound - facts.low()) / span;
+    double kept = op == Op.LESS || op == Op.LESS_OR_EQUAL ? below : 1 - below;
+    // A stale maximum must not make the newest rows look like none.
+    return Math.min(1, Math.max(kept, 1 / facts.distinct())) * (1 - facts.nullFraction());
+  }
+
+  private static double ofKeys(Estimate input, Reduction.ByKeys reduction) {
+    double own = 1;
+    double theirs = 1;
+    double widest = 1;
+    double tableRows = Double.POSITIVE_INFINITY;
+    for (int i = 0; i < reduction.args().size(); i++) {
+      ColumnFacts facts = input.of(reduction.args().get(i));
+      own *= facts.domain();
+      theirs *= reduction.domains().get(i);
+      widest = Math.max(widest, Math.max(facts.domain(), reduction.domains().get(i)));
+      if (facts.origin() != null) {
+        tableRows = Math.min(tableRows, facts.origin().rows());
+      }
+    }
+    double combinations = Math.max(widest, Math.min(Math.min(own, theirs), tableRows));
+    return Math.min(1, reduction.count() / combinations);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.farjoin.plan.cost;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.site.TableStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns a table's statistics, or the lack of them, into an estimate of its scan. */
+final class TableEstimate {
+  /** Large enough that keys are sent to a view of unknown size rather than the view fetched. */
+  private static final double UNKNOWN_ROWS = 100_000;
+
+  private TableEstimate() {}
+
+  static Estimate of(Scan scan, TableStatistics statistics, double believed, double atLeast) {
+    double rows = Math.max(Math.max(1, atLeast), Double.isNaN(believed) ? UNKNOWN_ROWS : believed);
+    double stated = Double.isNaN(statistics.rows()) ? rows : Math.max(1, statistics.rows());
+    ColumnFacts.Origin origin = new ColumnFacts.Origin(scan.source(), rows);
+    Map<Column, ColumnFacts> columns = new HashMap<>();
+    for (int i = 0; i < scan.columns().size(); i++) {
+      Column column = scan.columns().get(i);
+      int position = scan.fields().get(i);
+      TableStatistics.Field field = statistics.fields().get(position);
+      double low = ColumnFacts.position(field.min());
+      double high = ColumnFacts.position(field.max());
+      double distinct = field.distinct();
+      if (isUnique(statistics, position)) {
+        distinct = rows;
+      } else if (Double.isNaN(distinct)) {
+        distinct = guessDistinct(column.type(), rows, high - low);
+      } else if (distinct > stated / 4) {
+        distinct *= rows / stated;
+      }
+      distinct = Math.max(1, Math.min(rows, distinct));
+      columns.put(
+          column,
+          new ColumnFacts(
+              distinct,
+              distinct,
+              Double.isNaN(field.nullFraction()) ? 0 : field.nullFraction(),
+              Double.isNaN(field.width()) ? ColumnFacts.defaultWidth(column.type()) : field.width(),
+              low,
+              high,
+              origin,
+              null,
+              0));
+    }
+    return new Estimate(rows, columns);
+  }
+
+  private static boolean isUnique(TableStatistics statistics, int field) {
+    return statistics.indexes().stream()
+        .anyMatch(index -> index.unique() && index.fields().equals(List.of(field)));
+  }
+
+  private static double guessDistinct(Type type, double rows, double span) {
+    if (type.kind() == Type.Kind.BOOLEAN) {
+      return 2;
+    }
+    boolean counted = type.isInteger() || type.kind() == Type.Kind.DATE;
+    return counted && span >= 0 ? span + 1 : Math.max(Math.min(rows, 200), rows / 20);
+  }
+}

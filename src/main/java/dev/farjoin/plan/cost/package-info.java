@@ -1,0 +1,5 @@
+/** Estimates of size and time. */
+@NullMarked
+package dev.farjoin.plan.cost;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,47 @@
+package dev.farjoin.plan.place;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.TableCall;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.plan.step.Outline;
+import dev.farjoin.site.Dialect;
+import java.util.Optional;
+
+/** Asks dialects what may run at their sites. */
+public final class Capabilities {
+  /** Shipped rows pass through the heap, as objects and then as text. */
+  private static final double HEAP_BYTES_A_VALUE = 300;
+
+  private Capabilities() {}
+
+  public static double mostShippedValues() {
+    return Math.min(10e6, Runtime.getRuntime().maxMemory() / HEAP_BYTES_A_VALUE);
+  }
+
+  /** The first objection to any operator of a tree that has no steps. */
+  public static Optional<String> objection(Rel tree, Dialect dialect) {
+    for (Rel operator : Rels.find(tree, Rel.class)) {
+      Optional<String> objection = toOperator(operator, dialect);
+      if (objection.isPresent()) {
+        return objection;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The objection to one operator, whose expressions may use other steps' results. */
+  static Optional<String> toOperator(Rel operator, Dialect dialect) {
+    return operator instanceof TableCall call
+        ? Optional.of(call.function().name() + " is a Java function")
+        : dialect.objection(operator.mapExpressions(Capabilities::outline));
+  }
+
+  static Optional<String> toExpression(Expr expr, Dialect dialect) {
+    return dialect.objection(outline(expr));
+  }
+
+  private static Expr outline(Expr expr) {
+    return Outline.expression(expr, id -> "value");
+  }
+}

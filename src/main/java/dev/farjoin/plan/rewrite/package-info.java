@@ -1,0 +1,5 @@
+/** Rewrites that pay wherever the work ends up running. */
+@NullMarked
+package dev.farjoin.plan.rewrite;
+
+import org.jspecify.annotations.NullMarked;

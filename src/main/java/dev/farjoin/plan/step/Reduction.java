@@ -1,0 +1,64 @@
+package dev.farjoin.plan.step;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A condition, made from another step's result, that only drops rows which a later join would drop
+ * too. Leaving it out never changes an answer.
+ */
+public sealed interface Reduction extends Expr {
+  Step.Id source();
+
+  @Override
+  default Type type() {
+    return Type.BOOLEAN;
+  }
+
+  /**
+   * The arguments must equal the keys of some row of the source.
+   *
+   * @param keys expressions over the source's columns
+   * @param nullsMatch for each key, whether NULL equals NULL
+   * @param count the expected number of distinct keys
+   * @param domains for each key, how many values it was drawn from
+   */
+  record ByKeys(
+      List<Expr> args,
+      Step.Id source,
+      List<Expr> keys,
+      List<Boolean> nullsMatch,
+      double count,
+      List<Double> domains)
+      implements Reduction {
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return new ByKeys(args, source, keys, nullsMatch, count, domains);
+    }
+  }
+
+  /**
+   * {@code value op bound} must hold for some row of the source, so it holds for the loosest bound.
+   *
+   * @param expected the bound, where statistics foretell it
+   */
+  record ByBound(Expr value, Op op, Step.Id source, Expr bound, @Nullable Object expected)
+      implements Reduction {
+    public boolean isLower() {
+      return op == Op.GREATER || op == Op.GREATER_OR_EQUAL;
+    }
+
+    @Override
+    public List<Expr> args() {
+      return List.of(value);
+    }
+
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return new ByBound(args.get(0), op, source, bound, expected);
+    }
+  }
+}
