@@ -58,6 +58,11 @@ public abstract class JdbcConnection implements SiteConnection {
     T map(ResultSet row) throws SQLException;
   }
 
+  /** Sends a query. */
+  public interface Sender {
+    ResultSet send(Statement statement) throws SQLException;
+  }
+
   /** Pins a new connection's settings, and wraps it. */
   public interface Setup<T> {
     T apply(Connection jdbc) throws SQLException;
@@ -73,9 +78,14 @@ public abstract class JdbcConnection implements SiteConnection {
       Endpoint endpoint, Driver driver, Properties properties, Setup<T> setup) {
     Optional.ofNullable(endpoint.user()).ifPresent(user -> properties.put("user", user));
     Optional.ofNullable(endpoint.password()).ifPresent(word -> properties.put("password", word));
+    return open(endpoint, () -> driver.connect(endpoint.url(), properties), setup);
+  }
+
+  /** The same, where the connection comes from elsewhere than a driver. */
+  public static <T> T open(Endpoint endpoint, Work<@Nullable Connection> connect, Setup<T> setup) {
     Connection jdbc = null;
     try {
-      jdbc = driver.connect(endpoint.url(), properties);
+      jdbc = connect.run();
       if (jdbc == null) {
         throw new SQLException("the driver does not understand the connect string", "08001");
       }
@@ -177,6 +187,11 @@ public abstract class JdbcConnection implements SiteConnection {
   public RowSource query(
       String sql, List<Type> types, Collection<Table> check, double expectedRows) {
     check(check);
+    return rows(sql, types, statement -> statement.executeQuery(sql));
+  }
+
+  /** Streams a query that the caller sends, maybe behind others in the same request. */
+  protected final RowSource rows(String sql, List<Type> types, Sender sender) {
     Statement statement = call(jdbc::createStatement);
     try {
       ResultSet rows =
@@ -186,7 +201,7 @@ public abstract class JdbcConnection implements SiteConnection {
               () -> {
                 statement.setEscapeProcessing(false);
                 stream(statement);
-                return statement.executeQuery(sql);
+                return sender.send(statement);
               });
       running = statement;
       return new JdbcRows(this, statement, rows, types.stream().map(this::reader).toList(), sql);

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the expressions of one scope. */
@@ -96,7 +97,9 @@ final class ExprWriter {
     if (!call.partition().isEmpty()) {
       parts.add(
           "PARTITION BY "
-              + Sql.list(values(call.partition()).stream().map(dialect::exact).toList()));
+              + values(call.partition()).stream()
+                  .map(key -> dialect.groupTerms(dialect.exact(key)))
+                  .collect(Collectors.joining(", ")));
     }
     String order =
         call.order().isEmpty()

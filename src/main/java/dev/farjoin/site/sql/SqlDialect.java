@@ -214,6 +214,16 @@ public abstract class SqlDialect implements Dialect {
     return "";
   }
 
+  /** A subquery as a value. */
+  protected Sql scalar(String select, Type type) {
+    return Sql.atom("(" + select + ")", type);
+  }
+
+  /** What stands for an {@linkplain #exact exact} key in a plain GROUP BY or PARTITION BY. */
+  protected String groupTerms(Sql key) {
+    return key.text();
+  }
+
   /** One or more terms of an ORDER BY. */
   protected String sortKey(Sql value, boolean descending, boolean nullsFirst) {
     String key = ordered(value).text() + (descending ? " DESC" : "");

@@ -43,8 +43,7 @@ final class SubqueryWriter {
     Rel query = subquery.query();
     Block block = queries.block(query, scope);
     return switch (subquery.form()) {
-      case SCALAR ->
-          Sql.atom("(" + select(block, block.values(query.columns())) + ")", subquery.type());
+      case SCALAR -> dialect.scalar(select(block, block.values(query.columns())), subquery.type());
       case EXISTS -> {
         List<Sql> selected = block.values(List.copyOf(block.loneAggregates));
         yield Sql.condition("EXISTS (" + select(block, selected) + ")");

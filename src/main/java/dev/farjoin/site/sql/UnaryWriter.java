@@ -171,9 +171,13 @@ final class UnaryWriter {
     return Sql.atom("GROUPING(" + keyList(List.of(key), keys) + ")", Type.INTEGER);
   }
 
-  private static String groupBy(Rel.Aggregate aggregate, Map<Column, Binding> keys) {
+  private String groupBy(Rel.Aggregate aggregate, Map<Column, Binding> keys) {
     if (aggregate.groupingSets().isEmpty()) {
-      return aggregate.keys().isEmpty() ? "" : " GROUP BY " + keyList(aggregate.keys(), keys);
+      return aggregate.keys().isEmpty()
+          ? ""
+          : aggregate.keys().stream()
+              .map(key -> dialect.groupTerms(Objects.requireNonNull(keys.get(key)).sql()))
+              .collect(Collectors.joining(", ", " GROUP BY ", ""));
     }
     return aggregate.groupingSets().stream()
         .map(set -> "(" + keyList(set, keys) + ")")
