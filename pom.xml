@@ -14,6 +14,8 @@
     <maven.compiler.target>17</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <calcite.version>1.42.0</calcite.version>
+    <!-- Productions of Calcite's parser template that src/main/codegen/includes replaces. -->
+    <parser.replaced>SqlSelect|AddSelectItem|OrderByLimitOpt|AddOrderItem|AddWithItem|FromClause|JoinTable|TableRef3|Expression3|BinaryRowOperator|AddIdentifierSegment</parser.replaced>
   </properties>
 
   <dependencies>
@@ -133,5 +135,79 @@
 
   <build>
     <finalName>farjoin</finalName>
+    <plugins>
+      <!-- The parser: Calcite's template, with our productions, through FMPP and JavaCC. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>parser-template</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <unzip src="${org.apache.calcite:calcite-core:jar}" dest="${project.build.directory}">
+                  <patternset includes="codegen/templates/** codegen/includes/** codegen/default_config.fmpp"/>
+                </unzip>
+                <copy todir="${project.build.directory}/codegen" overwrite="true">
+                  <fileset dir="${project.basedir}/src/main/codegen"/>
+                </copy>
+                <replaceregexp file="${project.build.directory}/codegen/templates/Parser.jj"
+                               match="^(\w+) (${parser.replaced})\(" replace="\1 Stock\2("
+                               flags="gm" encoding="UTF-8"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.googlecode.fmpp-maven-plugin</groupId>
+        <artifactId>fmpp-maven-plugin</artifactId>
+        <version>1.0</version>
+        <executions>
+          <execution>
+            <id>parser-grammar</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <cfgFile>${project.build.directory}/codegen/config.fmpp</cfgFile>
+              <templateDirectory>${project.build.directory}/codegen/templates</templateDirectory>
+              <outputDirectory>${project.build.directory}/fmpp</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+        <dependencies>
+          <!-- The plugin's own FMPP names version ranges, which send Maven to other repositories. -->
+          <dependency>
+            <groupId>net.sourceforge.fmpp</groupId>
+            <artifactId>fmpp</artifactId>
+            <version>0.9.16</version>
+          </dependency>
+        </dependencies>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>javacc-maven-plugin</artifactId>
+        <version>2.4</version>
+        <executions>
+          <execution>
+            <id>parser</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>javacc</goal>
+            </goals>
+            <configuration>
+              <sourceDirectory>${project.build.directory}/fmpp</sourceDirectory>
+              <errorReporting>false</errorReporting>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

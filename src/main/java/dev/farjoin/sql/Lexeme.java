@@ -9,8 +9,8 @@ import java.util.Locale;
  * @param start the offset of its first character
  * @param end the offset after its last
  */
-record Lexeme(Sort sort, String value, int start, int end) {
-  enum Sort {
+public record Lexeme(Sort sort, String value, int start, int end) {
+  public enum Sort {
     WORD,
     QUOTED_NAME,
     STRING,
@@ -25,11 +25,11 @@ record Lexeme(Sort sort, String value, int start, int end) {
   }
 
   /** Whether it is this keyword or symbol. */
-  boolean is(String text) {
+  public boolean is(String text) {
     return (sort == Sort.WORD || sort == Sort.SYMBOL) && value.equalsIgnoreCase(text);
   }
 
-  boolean isAny(String... texts) {
+  public boolean isAny(String... texts) {
     for (String text : texts) {
       if (is(text)) {
         return true;
@@ -38,7 +38,11 @@ record Lexeme(Sort sort, String value, int start, int end) {
     return false;
   }
 
-  String upper() {
+  public boolean isName() {
+    return sort == Sort.WORD || sort == Sort.QUOTED_NAME;
+  }
+
+  public String upper() {
     return value.toUpperCase(Locale.ROOT);
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 
 /** Cuts text into tokens, for the parser and the script splitter alike. It never fails. */
-final class Lexer {
+public final class Lexer {
   private static final List<String> LONG_SYMBOLS =
       List.of("!~*", "->>", "<=", ">=", "<>", "!=", "^=", "||", "::", "=>", "->", "!~", "~*", "@!");
   private static final char BYTE_ORDER_MARK = 0xFEFF;
@@ -20,7 +20,7 @@ final class Lexer {
   }
 
   /** The tokens, the last of which is END. */
-  static List<Lexeme> read(String text) {
+  public static List<Lexeme> read(String text) {
     Lexer lexer = new Lexer(text);
     while (lexer.at < text.length()) {
       lexer.next();

@@ -1,28 +1,283 @@
 package dev.farjoin.sql;
 
 import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Lexeme.Sort;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Reads statements. Every error is a {@link Failure} that shows no password. */
 public final class Parser {
-  private Parser() {}
+  private static final List<String> VERBS =
+      List.of(
+          "SELECT",
+          "WITH",
+          "VALUES",
+          "INSERT",
+          "UPDATE",
+          "DELETE",
+          "MERGE",
+          "TRUNCATE",
+          "CREATE",
+          "ALTER",
+          "DROP",
+          "GRANT",
+          "REVOKE",
+          "EXPLAIN",
+          "DESCRIBE",
+          "SHOW",
+          "SET",
+          "COPY",
+          "BEGIN",
+          "COMMIT",
+          "ROLLBACK");
+
+  private final Tokens in;
+
+  private Parser(Tokens in) {
+    this.in = in;
+  }
 
   /** Parses one statement, with or without its semicolon. */
   public static Parsed parse(String text) {
-    throw Failure.unsupported("parsing");
+    return whole(text, in -> new Parsed(new Parser(in).statement(), text, in.parameters()));
   }
 
   /** Parses a query or an expression, such as the stored text of a view or a default. */
   public static Fragment fragment(String text) {
-    throw Failure.unsupported("parsing");
+    return whole(text, in -> in.fragment(in.atQuery() ? in::query : in::expression));
   }
 
   /** Parses a name such as {@code scott.emp@syd}. */
   public static ObjectName objectName(String text) {
-    throw Failure.unsupported("parsing");
+    return whole(text, Tokens::objectName);
   }
 
-  static boolean continuesBegin(Lexeme next) {
-    return next.sort() == Lexeme.Sort.END
-        || next.isAny(";", "/", "WORK", "TRANSACTION", "READ", "ISOLATION");
+  private static <T> T whole(String text, Function<Tokens, T> part) {
+    try {
+      Tokens in = new Tokens(text);
+      T result = part.apply(in);
+      in.refuse("RETURNING", "ON CONFLICT", "ON DUPLICATE KEY", "LOG ERRORS", "->", "->>");
+      boolean ended = in.take(";");
+      in.take("/");
+      if (in.peek().sort() != Sort.END) {
+        throw in.error(ended ? "only one statement" : null);
+      }
+      return result;
+    } catch (Failure failure) {
+      throw Diagnostics.locate(failure, text);
+    } catch (StackOverflowError overflow) {
+      throw Limits.tooDeep();
+    }
+  }
+
+  private Statement statement() {
+    if (in.atQuery() || in.at("(")) {
+      return new Statement.Select(in.fragment(in::query));
+    }
+    Lexeme verb = in.next();
+    return switch (verb.sort() == Sort.WORD ? verb.upper() : "") {
+      case "INSERT" -> new DmlParser(in).insert();
+      case "UPDATE" -> new DmlParser(in).update();
+      case "DELETE" -> new DmlParser(in).delete();
+      case "MERGE" -> new DmlParser(in).merge();
+      case "TRUNCATE" -> new DmlParser(in).truncate();
+      case "CREATE" -> new DdlParser(in).create();
+      case "DROP" -> new DdlParser(in).drop();
+      case "ALTER" -> alter();
+      case "GRANT", "REVOKE" -> new AccessParser(in).grant(verb.is("REVOKE"));
+      case "EXPLAIN" -> explain();
+      case "DESCRIBE", "DESC" -> new Statement.Describe(in.objectName());
+      case "SHOW" -> show();
+      case "SET" -> set();
+      case "RESET" -> new Statement.SetOption(optionName(), null);
+      case "COPY" -> copy();
+      case "BEGIN", "START" -> begin(verb);
+      case "COMMIT", "END" -> finish(true);
+      case "ROLLBACK", "ABORT" -> finish(false);
+      case "SAVEPOINT",
+          "RELEASE",
+          "CALL",
+          "DECLARE",
+          "EXEC",
+          "EXECUTE",
+          "PREPARE",
+          "DEALLOCATE",
+          "LOCK",
+          "COMMENT",
+          "RENAME",
+          "ANALYZE",
+          "VACUUM",
+          "UPSERT",
+          "LISTEN",
+          "DISCARD",
+          "DO" ->
+          throw Failure.unsupported(verb.upper()).at(verb.start() + 1);
+      default -> throw Diagnostics.suggest(in.errorAt(verb.start() + 1, null), verb.value(), VERBS);
+    };
+  }
+
+  private Statement alter() {
+    if (in.take("SESSION")) {
+      return in.expectAny("SET", "CLOSE DATABASE LINK").equals("SET")
+          ? set()
+          : new Statement.CloseLink(in.linkName());
+    }
+    if (in.take("SYSTEM")) {
+      boolean kill = in.expectAny("CANCEL SQL", "KILL SESSION").equals("KILL SESSION");
+      String id = in.value();
+      in.take("IMMEDIATE");
+      return new Statement.CancelSession(id, kill);
+    }
+    if (in.peek().isAny("TABLE", "VIEW", "INDEX", "FUNCTION", "SEQUENCE")) {
+      throw Failure.unsupported("ALTER " + in.peek().upper()).at(in.peek().start() + 1);
+    }
+    return new AccessParser(in).alter();
+  }
+
+  private Statement explain() {
+    boolean stored = in.take("PLAN");
+    boolean analyze = !stored && in.take("ANALYZE");
+    boolean html = false;
+    if (stored) {
+      if (in.take("SET STATEMENT_ID =")) {
+        in.string();
+      }
+      in.expect("FOR");
+    } else if (in.at("(") && !in.peek(2).isAny("SELECT", "WITH", "VALUES", "(")) {
+      int position = in.peek().start() + 1;
+      for (Map.Entry<String, String> option : in.optionList().entrySet()) {
+        String setting = (option.getKey() + " " + option.getValue()).toUpperCase(Locale.ROOT);
+        switch (setting) {
+          case "ANALYZE TRUE", "ANALYZE ON" -> analyze = true;
+          case "FORMAT HTML" -> html = true;
+          case "ANALYZE FALSE", "ANALYZE OFF", "FORMAT TEXT" -> {}
+          default -> throw Failure.unsupported("EXPLAIN option " + setting).at(position);
+        }
+      }
+    }
+    int position = in.peek().start() + 1;
+    Statement explained = statement();
+    if (!(explained instanceof Statement.Select
+        || explained instanceof Dml
+        || explained instanceof Statement.CopyTo
+        || (explained instanceof Ddl.CreateTable table && table.query() != null))) {
+      throw in.errorAt(position, "a statement that reads or writes rows");
+    }
+    return new Statement.Explain(explained, analyze, html, stored);
+  }
+
+  private Statement show() {
+    if (in.takeAny("LINKS", "DATABASE LINKS") != null) {
+      return new Statement.ShowLinks();
+    }
+    if (in.take("TABLES")) {
+      return new Statement.ShowTables(in.take("@") ? in.linkName() : null);
+    }
+    if (in.take("TRANSACTION ISOLATION LEVEL")) {
+      return new Statement.ShowOption("transaction_isolation");
+    }
+    return new Statement.ShowOption(in.take("ALL") ? null : optionName());
+  }
+
+  private Statement set() {
+    if (in.take("TRANSACTION")) {
+      return new Statement.Begin(transactionModes());
+    }
+    if (in.take("SESSION CHARACTERISTICS AS TRANSACTION")) {
+      return new Statement.SetOption(
+          "default_transaction_read_only", transactionModes() ? "on" : "off");
+    }
+    in.take("SESSION");
+    String name = optionName();
+    in.takeAny("=", "TO");
+    return new Statement.SetOption(
+        name, in.take("DEFAULT") ? null : String.join(", ", in.list(in::value)));
+  }
+
+  private String optionName() {
+    return in.take("TIME ZONE") ? "timezone" : in.linkName().text().toLowerCase(Locale.ROOT);
+  }
+
+  private Statement begin(Lexeme verb) {
+    if (!Script.continuesBegin(in.peek())) {
+      throw verb.is("START")
+          ? in.error("TRANSACTION")
+          : Failure.unsupported("a PL/SQL block").at(verb.start() + 1);
+    }
+    in.takeAny("WORK", "TRANSACTION");
+    return new Statement.Begin(transactionModes());
+  }
+
+  /** Returns whether they say READ ONLY. Each statement has its own snapshot, and no more. */
+  private boolean transactionModes() {
+    boolean readOnly = false;
+    while (in.peek().isAny("READ", "ISOLATION")) {
+      in.refuse("ISOLATION LEVEL SERIALIZABLE", "ISOLATION LEVEL REPEATABLE READ");
+      readOnly |=
+          in.expectAny(
+                  "READ ONLY",
+                  "READ WRITE",
+                  "ISOLATION LEVEL READ COMMITTED",
+                  "ISOLATION LEVEL READ UNCOMMITTED")
+              .equals("READ ONLY");
+      in.take(",");
+    }
+    return readOnly;
+  }
+
+  private Statement finish(boolean commit) {
+    in.takeAny("WORK", "TRANSACTION");
+    if (in.at("TO")) {
+      throw Failure.unsupported("SAVEPOINT").at(in.peek().start() + 1);
+    }
+    if (in.take("FORCE")) {
+      return new Statement.ForceOutcome(in.string(), commit);
+    }
+    return commit ? new Statement.Commit() : new Statement.Rollback();
+  }
+
+  private Statement copy() {
+    if (in.take("(")) {
+      Fragment query = in.fragment(in::query);
+      in.expect(") TO");
+      return new Statement.CopyTo(query, file(), fileOptions());
+    }
+    ObjectName table = in.objectName();
+    List<Name> columns = in.optionalNames();
+    if (in.expectAny("FROM", "TO").equals("FROM")) {
+      return new Statement.CopyFrom(table, columns, file(), fileOptions());
+    }
+    String items =
+        columns.isEmpty()
+            ? "*"
+            : columns.stream().map(Name::toString).collect(Collectors.joining(", "));
+    return new Statement.CopyTo(
+        fragment("SELECT " + items + " FROM " + table), file(), fileOptions());
+  }
+
+  private String file() {
+    in.refuse("STDIN", "STDOUT", "PROGRAM");
+    return in.string();
+  }
+
+  private Map<String, String> fileOptions() {
+    if (in.at("(") || in.at("WITH (")) {
+      return in.optionList();
+    }
+    in.take("WITH");
+    Map<String, String> options = new LinkedHashMap<>();
+    for (String word;
+        (word = in.takeAny("CSV", "HEADER", "DELIMITER", "NULL", "QUOTE")) != null; ) {
+      switch (word) {
+        case "CSV" -> options.put("format", "csv");
+        case "HEADER" -> options.put("header", "true");
+        default -> options.put(word.toLowerCase(Locale.ROOT), in.string());
+      }
+    }
+    return options;
   }
 }

@@ -112,8 +112,14 @@ public final class Script {
   /** Whether this BEGIN starts a function's body or an anonymous block, not a transaction. */
   private static boolean opensBody(List<Lexeme> tokens, int first, int begin) {
     return begin == first
-        ? !Parser.continuesBegin(tokens.get(begin + 1))
+        ? !continuesBegin(tokens.get(begin + 1))
         : tokens.get(first).is("CREATE") && tokens.get(begin - 1).isAny("IS", "AS");
+  }
+
+  /** Whether BEGIN starts a transaction when this token follows it. */
+  static boolean continuesBegin(Lexeme next) {
+    return next.sort() == Sort.END
+        || next.isAny(";", "/", "WORK", "TRANSACTION", "READ", "ISOLATION");
   }
 
   private static int nesting(List<Lexeme> tokens, int i) {

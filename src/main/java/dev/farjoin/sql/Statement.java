@@ -5,23 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One statement. Keys of options are in lower case, and their values are as written, unquoted. */
-public sealed interface Statement
-    permits Statement.Select,
-        Statement.Explain,
-        Statement.Begin,
-        Statement.Commit,
-        Statement.Rollback,
-        Statement.SetOption,
-        Statement.ShowOption,
-        Statement.ShowLinks,
-        Statement.ShowTables,
-        Statement.Describe,
-        Statement.CloseLink,
-        Statement.CancelSession,
-        Statement.CopyFrom,
-        Statement.CopyTo,
-        Ddl,
-        Dml {
+public interface Statement {
 
   /** Any query. */
   record Select(Fragment query) implements Statement {}
@@ -42,6 +26,9 @@ public sealed interface Statement
 
   /** ROLLBACK or ABORT. */
   record Rollback() implements Statement {}
+
+  /** {@code COMMIT FORCE 'id'} or {@code ROLLBACK FORCE 'id'}, for a transaction in doubt. */
+  record ForceOutcome(String id, boolean commit) implements Statement {}
 
   /** SET or ALTER SESSION SET; the value is null for RESET and DEFAULT. */
   record SetOption(String name, @Nullable String value) implements Statement {}

@@ -1,0 +1,36 @@
+package dev.farjoin.sql;
+
+import dev.farjoin.error.Failure;
+
+/** How large a statement may be. */
+public final class Limits {
+  public static final int CHARACTERS = 16_000_000;
+  public static final int NESTING = 200;
+  public static final int BINDS = 1_000_000;
+  public static final int BRANCHES = 5_000;
+  public static final int TABLES = 250;
+  public static final int COLUMNS = 10_000;
+  public static final int GROUPING_SETS = 4_096;
+
+  /** Views, WITH queries and functions within each other. */
+  public static final int INLINING_DEPTH = 64;
+
+  /** Parts of an expression, counting each copy that inlining makes. */
+  public static final int EXPRESSION_SIZE = 5_000_000;
+
+  /** Operators within each other, as in a long sum. */
+  public static final int EXPRESSION_DEPTH = 500;
+
+  private Limits() {}
+
+  public static void check(long count, int limit, String what) {
+    if (count > limit) {
+      throw new Failure("54001", "the statement is too large: the limit is " + limit + " " + what);
+    }
+  }
+
+  /** For a statement that keeps to each limit, but overflows the stack by combining them. */
+  public static Failure tooDeep() {
+    return new Failure("54001", "the statement is nested too deeply");
+  }
+}

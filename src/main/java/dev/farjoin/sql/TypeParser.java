@@ -1,0 +1,59 @@
+package dev.farjoin.sql;
+
+import dev.farjoin.algebra.Type;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Lexeme.Sort;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Reads the name of a type. */
+final class TypeParser {
+  private final Tokens in;
+
+  TypeParser(Tokens in) {
+    this.in = in;
+  }
+
+  TypeName type() {
+    int position = in.peek().start() + 1;
+    in.take("pg_catalog .");
+    String base =
+        in.takeAny(
+            "DOUBLE PRECISION",
+            "CHARACTER VARYING",
+            "CHAR VARYING",
+            "BINARY VARYING",
+            "SIGNED INTEGER");
+    if (base == null) {
+      base = in.anyWord().text().toUpperCase(Locale.ROOT);
+    }
+    List<Integer> sizes = new ArrayList<>();
+    if (in.take("(")) {
+      if (!in.take("MAX")) {
+        sizes.addAll(in.list(this::size));
+      }
+      in.takeAny("BYTE", "CHAR");
+      in.expect(")");
+    }
+    if (in.takeAny("WITH TIME ZONE", "WITH LOCAL TIME ZONE") != null) {
+      base += " WITH TIME ZONE";
+    }
+    in.take("WITHOUT TIME ZONE");
+    if (in.at("[") || in.at("%")) {
+      throw Failure.unsupported(in.at("[") ? "an array type" : "%TYPE").at(position);
+    }
+    return TypeName.of(base, sizes, position);
+  }
+
+  private int size() {
+    if (in.take("*")) {
+      return Type.MAX_DIGITS;
+    }
+    int sign = in.take("-") ? -1 : 1;
+    if (in.peek().sort() != Sort.NUMBER || !in.peek().value().matches("[0-9]{1,9}")) {
+      throw in.error("a size");
+    }
+    return sign * Integer.parseInt(in.next().value());
+  }
+}
