@@ -21,6 +21,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
@@ -130,7 +131,7 @@ final class Conversions {
     }
     LocalDateTime moment = to(LocalDateTime.class, value);
     Timestamp timestamp = new Timestamp(millis(moment, calendar));
-    timestamp.setNanos(moment.getNano());
+    timestamp.setNanos(moment.get(ChronoField.NANO_OF_SECOND));
     return timestamp;
   }
 

@@ -1,19 +1,18 @@
 package dev.farjoin.jdbc;
 
 import dev.farjoin.algebra.Type;
+import dev.farjoin.engine.FixedResult;
 import dev.farjoin.engine.Heading;
-import dev.farjoin.engine.Result;
 import java.sql.ResultSet;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that the driver makes itself, for metadata. */
-final class Listing implements Result {
+final class Listing {
   private final List<Heading> columns;
-  private final Queue<@Nullable Object[]> rows = new ArrayDeque<>();
+  private final List<@Nullable Object[]> rows = new ArrayList<>();
 
   /** Column names between spaces; a final # marks an integer, a final ? a boolean. */
   Listing(String names) {
@@ -26,32 +25,7 @@ final class Listing implements Result {
   }
 
   ResultSet toResultSet() {
-    return new JdbcResultSet(null, this, 0).proxy();
-  }
-
-  @Override
-  public String tag() {
-    return "SELECT";
-  }
-
-  @Override
-  public List<Heading> columns() {
-    return columns;
-  }
-
-  @Override
-  public long updateCount() {
-    return -1;
-  }
-
-  @Override
-  public @Nullable Object @Nullable [] next() {
-    return rows.poll();
-  }
-
-  @Override
-  public void close() {
-    rows.clear();
+    return new JdbcResultSet(null, FixedResult.of("SELECT", columns, rows), 0).proxy();
   }
 
   private static Heading heading(String name) {

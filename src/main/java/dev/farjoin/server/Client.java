@@ -1,0 +1,255 @@
+package dev.farjoin.server;
+
+import dev.farjoin.engine.Heading;
+import dev.farjoin.engine.Session;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Lexeme;
+import dev.farjoin.sql.Script;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The conversation with one client that has logged in: simple and extended queries. */
+final class Client implements AutoCloseable {
+  private static final int MAX_STATEMENTS = 10_000;
+  private static final int MAX_PORTALS = 1_000;
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private final Wire wire;
+  private final Session session;
+  private final Backend backend;
+  private final int secret = RANDOM.nextInt();
+  private final Map<String, Prepared> statements = new HashMap<>();
+  private final Map<String, Portal> portals = new HashMap<>();
+  private Request current = Request.EMPTY;
+  private boolean skippingToSync;
+
+  Client(Wire wire, Session session, String databaseName) {
+    this.wire = wire;
+    this.session = session;
+    backend = new Backend(session, databaseName);
+  }
+
+  /** What a request to cancel must quote: the session's id, then a secret. */
+  long cancelKey() {
+    return (session.id() << Integer.SIZE) | Integer.toUnsignedLong(secret);
+  }
+
+  void cancel() {
+    session.cancel();
+  }
+
+  void converse(Map<String, String> settings) throws IOException {
+    settings.forEach(
+        (name, value) ->
+            session.execute("SET " + name + " = '" + value.replace("'", "''") + "'").close());
+    for (Map.Entry<String, String> setting : PgCatalog.REPORTED_SETTINGS.entrySet()) {
+      wire.begin('S').string(setting.getKey()).string(setting.getValue()).end();
+    }
+    wire.begin('K').int32((int) session.id()).int32(secret).end();
+    ready();
+    while (true) {
+      Message message = wire.read(Wire.MESSAGE_LIMIT);
+      char type = message.type();
+      if (type == 'X') {
+        return;
+      } else if ("QPBDECHS".indexOf(type) < 0) {
+        throw Message.violation("unexpected message of type " + (int) type);
+      }
+      if (type == 'S' || !skippingToSync) {
+        answer(message);
+      }
+    }
+  }
+
+  private void answer(Message message) throws IOException {
+    boolean endsExchange = message.type() == 'Q' || message.type() == 'S';
+    current = Request.EMPTY;
+    try {
+      switch (message.type()) {
+        case 'Q' -> query(message.string());
+        case 'P' -> parse(message);
+        case 'B' -> bind(message);
+        case 'D' -> describe(message.character(), message.string());
+        case 'E' -> execute(portal(message.string()), message.int32(), wire.peek() != 'S');
+        case 'C' -> release(message.character(), message.string());
+        case 'S' -> sync();
+        default -> wire.flush();
+      }
+    } catch (RuntimeException thrown) {
+      report(thrown);
+      skippingToSync = true;
+    }
+    if (endsExchange) {
+      ready();
+    }
+  }
+
+  private void report(RuntimeException thrown) throws IOException {
+    closePortals();
+    backend.failed();
+    Failure failure =
+        thrown instanceof Failure known ? known : new Failure("XX000", "internal error: " + thrown);
+    if (failure.position() > 0) {
+      // The engine counts UTF-16 units in the statement; clients, characters in all that they sent.
+      int before = Math.min(failure.position() - 1, current.sql().length());
+      failure.at(current.shift() + current.sql().codePointCount(0, before) + 1);
+    }
+    wire.error("ERROR", failure);
+    wire.flush();
+  }
+
+  private void sync() {
+    if (!backend.inExplicitTransaction()) {
+      closePortals();
+    }
+    backend.sync();
+  }
+
+  private void ready() throws IOException {
+    skippingToSync = false;
+    wire.begin('Z').int8(backend.status()).end();
+    wire.flush();
+  }
+
+  private void query(String text) throws IOException {
+    List<Script.Piece> pieces = Script.split(text);
+    if (pieces.isEmpty()) {
+      wire.begin('I').end();
+    }
+    for (int i = 0; i < pieces.size(); i++) {
+      current = request(text, pieces.get(i));
+      boolean more = i + 1 < pieces.size();
+      try (Portal portal =
+          new Portal(new Prepared(current, List.of(), backend), List.of(), Formats.TEXT, backend)) {
+        if (current.kind().mayGiveRows() && !portal.start(more).columns().isEmpty()) {
+          portal.describe(wire);
+        }
+        execute(portal, 0, more);
+      }
+    }
+    sync();
+  }
+
+  private void parse(Message message) throws IOException {
+    String name = message.string();
+    String text = message.string();
+    List<Script.Piece> pieces = Script.split(text);
+    if (pieces.size() > 1) {
+      throw new Failure("42601", "a prepared statement cannot hold several statements");
+    }
+    admit(statements, name, MAX_STATEMENTS, "prepared statement", "42P05");
+    Request request = pieces.isEmpty() ? Request.EMPTY : request(text, pieces.get(0));
+    statements.put(name, new Prepared(request, message.list(message::int32), backend));
+    wire.begin('1').end();
+  }
+
+  private void bind(Message message) throws IOException {
+    String name = message.string();
+    Prepared statement = statement(message.string());
+    Formats formats = new Formats(message.list(message::int16));
+    List<@Nullable Object> values = statement.decode(message.values(), formats);
+    admit(portals, name, MAX_PORTALS, "portal", "42P03");
+    closePortal(name);
+    portals.put(
+        name, new Portal(statement, values, new Formats(message.list(message::int16)), backend));
+    wire.begin('2').end();
+  }
+
+  private void describe(char what, String name) throws IOException {
+    if (what == 'P') {
+      portal(name).describe(wire);
+      return;
+    }
+    Prepared statement = statement(name);
+    List<Heading> columns = statement.describe();
+    statement.promise(columns);
+    int[] oids = statement.parameterOids();
+    wire.begin('t').int16(oids.length);
+    for (int oid : oids) {
+      wire.int32(oid);
+    }
+    wire.end();
+    Portal.sendColumns(wire, columns, Formats.TEXT);
+  }
+
+  private void execute(Portal portal, int limit, boolean more) throws IOException {
+    if (current.kind() != Request.Kind.DEALLOCATE) {
+      portal.execute(wire, limit, more);
+      return;
+    }
+    Lexeme name = current.lastToken();
+    if (name.is("ALL")) {
+      statements.clear();
+    } else if (statements.remove(name.value()) == null) {
+      throw missingStatement(name.value());
+    }
+    wire.begin('C').string(name.is("ALL") ? "DEALLOCATE ALL" : "DEALLOCATE").end();
+  }
+
+  private void release(char what, String name) throws IOException {
+    if (what == 'P') {
+      closePortal(name);
+    } else {
+      statements.remove(name);
+    }
+    wire.begin('3').end();
+  }
+
+  private Prepared statement(String name) {
+    Prepared statement = statements.get(name);
+    if (statement == null) {
+      throw missingStatement(name);
+    }
+    current = statement.request();
+    return statement;
+  }
+
+  private Portal portal(String name) {
+    Portal portal = portals.get(name);
+    if (portal == null) {
+      throw new Failure("34000", "portal \"" + name + "\" does not exist");
+    }
+    current = portal.request();
+    return portal;
+  }
+
+  private void closePortal(String name) {
+    Portal portal = portals.remove(name);
+    if (portal != null) {
+      portal.close();
+    }
+  }
+
+  private void closePortals() {
+    List.copyOf(portals.keySet()).forEach(this::closePortal);
+  }
+
+  /** The unnamed one may be replaced; a named one may not. */
+  private static void admit(
+      Map<String, ?> open, String name, int limit, String what, String state) {
+    if (name.isEmpty()) {
+      return;
+    } else if (open.containsKey(name)) {
+      throw new Failure(state, what + " \"" + name + "\" already exists");
+    } else if (open.size() >= limit) {
+      throw new Failure("54000", "a connection may hold at most " + limit + " " + what + "s");
+    }
+  }
+
+  private static Request request(String text, Script.Piece piece) {
+    return Request.of(piece.text(), text.codePointCount(0, piece.offset()));
+  }
+
+  private static Failure missingStatement(String name) {
+    return new Failure("26000", "prepared statement \"" + name + "\" does not exist");
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

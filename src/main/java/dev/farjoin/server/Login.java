@@ -1,0 +1,96 @@
+package dev.farjoin.server;
+
+import dev.farjoin.engine.Database;
+import dev.farjoin.error.Failure;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** A connection's opening: encryption, the protocol's version, and who the client is. */
+final class Login {
+  private static final int CANCEL_REQUEST = 80877102;
+  private static final int TLS_REQUEST = 80877103;
+  private static final int GSS_REQUEST = 80877104;
+  private static final int VERSION_3 = 3 << 16;
+  private static final Pattern OPTION =
+      Pattern.compile("(?:-c\\s*|--)(\\w+)=((?:\\\\.|\\S)*+)\\s*");
+
+  private Login() {}
+
+  /** The parameters of a client that has proved who it is; null where it came only to cancel. */
+  static @Nullable Map<String, String> accept(
+      Wire wire, @Nullable SSLContext tls, Database database, LongConsumer cancel)
+      throws IOException {
+    boolean encrypted = false;
+    Message message = wire.readStartup();
+    int code = message.int32();
+    while (!encrypted && (code == TLS_REQUEST || code == GSS_REQUEST)) {
+      if (code == TLS_REQUEST && tls != null) {
+        wire.answer('S');
+        wire.startTls(tls);
+        encrypted = true;
+      } else {
+        wire.answer('N');
+      }
+      message = wire.readStartup();
+      code = message.int32();
+    }
+    if (code == CANCEL_REQUEST) {
+      cancel.accept(message.int64());
+      return null;
+    }
+    if (code >> 16 != VERSION_3 >> 16) {
+      throw Failure.unsupported("protocol version " + (code >>> 16));
+    }
+    if (tls != null && !encrypted) {
+      throw new Failure("28000", "this server requires TLS").withHint("Set sslmode=verify-full.");
+    }
+    Map<String, String> parameters = new LinkedHashMap<>();
+    for (String name = message.string(); !name.isEmpty(); name = message.string()) {
+      parameters.put(name, message.string());
+    }
+    declineExtensions(wire, code, parameters);
+    String user = parameters.getOrDefault("user", "");
+    Scram.authenticate(wire, user, database.verifier(user));
+    String encoding = parameters.getOrDefault("client_encoding", "UTF8");
+    if (!encoding.matches("(?i)'?(UTF-?8|UNICODE|SQL_ASCII)'?")) {
+      throw Failure.unsupported("client encoding " + encoding).withHint("Use UTF8.");
+    }
+    return parameters;
+  }
+
+  /** The session's settings among a client's parameters: its name, and {@code -c name=value}. */
+  static Map<String, String> settings(Map<String, String> parameters) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    if (parameters.containsKey("application_name")) {
+      settings.put("application_name", parameters.get("application_name"));
+    }
+    Matcher option = OPTION.matcher(parameters.getOrDefault("options", "").strip());
+    while (option.regionStart() < option.regionEnd()) {
+      if (!option.lookingAt()) {
+        throw new Failure("22023", "the connection's options must each be -c name=value");
+      }
+      settings.put(option.group(1), option.group(2).replaceAll("\\\\(.)", "$1"));
+      option.region(option.end(), option.regionEnd());
+    }
+    return settings;
+  }
+
+  /** Tells a client that asks for more than protocol 3.0 to do without. */
+  private static void declineExtensions(Wire wire, int version, Map<String, String> parameters)
+      throws IOException {
+    List<String> extensions =
+        parameters.keySet().stream().filter(name -> name.startsWith("_pq_.")).toList();
+    if (version != VERSION_3 || !extensions.isEmpty()) {
+      wire.begin('v').int32(VERSION_3).int32(extensions.size());
+      extensions.forEach(wire::string);
+      wire.end();
+    }
+  }
+}

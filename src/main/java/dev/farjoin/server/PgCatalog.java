@@ -1,0 +1,154 @@
+package dev.farjoin.server;
+
+import com.google.common.collect.ImmutableMap;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.engine.ColumnEntry;
+import dev.farjoin.engine.FixedResult;
+import dev.farjoin.engine.Heading;
+import dev.farjoin.engine.Result;
+import dev.farjoin.engine.Session;
+import dev.farjoin.engine.TableEntry;
+import dev.farjoin.engine.Version;
+import dev.farjoin.error.Failure;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers the queries by which psql and drivers browse a PostgreSQL, from what the session may see.
+ * Local tables are in the schema {@code public}. A link's are named {@code table@link}, and are
+ * listed only for a query that names the link, so that browsing never waits for every link.
+ */
+final class PgCatalog {
+  /** What a client is told when it connects. */
+  static final ImmutableMap<String, String> REPORTED_SETTINGS =
+      ImmutableMap.of(
+          "server_version", "15.0 (Farjoin " + Version.TEXT + ")",
+          "server_encoding", "UTF8",
+          "client_encoding", "UTF8",
+          "DateStyle", "ISO, MDY",
+          "TimeZone", "UTC",
+          "integer_datetimes", "on",
+          "standard_conforming_strings", "on");
+
+  private static final ImmutableMap<String, String> SETTINGS =
+      ImmutableMap.<String, String>builder()
+          .putAll(REPORTED_SETTINGS)
+          .put("server_version_num", "150000")
+          .put("transaction_isolation", "read committed")
+          .put("default_transaction_isolation", "read committed")
+          .put("max_identifier_length", "63")
+          .put("max_index_keys", "32")
+          .buildOrThrow();
+
+  /** Tools take lower numbers for PostgreSQL's own objects. */
+  private static final int FIRST_OID = 16384;
+
+  private record Relation(@Nullable String link, TableEntry entry) {
+    String name() {
+      return link == null ? entry.name() : entry.name() + "@" + link;
+    }
+  }
+
+  private final Session session;
+  private final String databaseName;
+
+  /** A tool asks for a table's number in one query, and by that number in the next. */
+  private final Map<Relation, Integer> oids = new HashMap<>();
+
+  PgCatalog(Session session, String databaseName) {
+    this.session = session;
+    this.databaseName = databaseName;
+  }
+
+  /** The zone that is reported is that of values on the wire; the session has its own. */
+  static boolean hasSetting(String name) {
+    return !name.equalsIgnoreCase("TimeZone")
+        && SETTINGS.keySet().stream().anyMatch(name::equalsIgnoreCase);
+  }
+
+  Result query(String sql, List<@Nullable Object> binds) {
+    CatalogQuery query = new CatalogQuery(sql, binds);
+    if (query.asksForAbsentFeature()) {
+      return FixedResult.of("SELECT", List.of(new Heading("?column?", Type.TEXT)), List.of());
+    }
+    try (Sandbox sandbox = new Sandbox()) {
+      sandbox.insert("session", databaseName, session.user(), session.id());
+      SETTINGS.forEach((name, value) -> sandbox.insert("pg_settings", name, value));
+      for (PgType type : PgType.values()) {
+        sandbox.insert("types", type.oid, type.catalogName(), type.length, type.sqlName);
+      }
+      List<Relation> relations = relations(query);
+      for (Relation relation : relations) {
+        TableEntry entry = relation.entry();
+        sandbox.insert(
+            "relations",
+            oid(relation),
+            Objects.requireNonNullElse(entry.schema(), "public"),
+            relation.name(),
+            entry.kind() == TableEntry.Kind.TABLE ? "r" : "v");
+      }
+      if (query.uses("pg_attribute", "pg_index", "pg_constraint", "relhasindex")) {
+        // Describing can cost a round trip a table, so only those that are asked about.
+        List<Relation> named = relations.stream().filter(one -> isNamed(one, query)).toList();
+        (named.isEmpty() ? relations : named)
+            .forEach(one -> addColumns(one, named.isEmpty(), sandbox));
+      }
+      return sandbox.query(query.forDuckDb());
+    }
+  }
+
+  private List<Relation> relations(CatalogQuery query) {
+    List<@Nullable String> places = new ArrayList<>();
+    places.add(null);
+    session.links().stream().filter(query::mentionsLink).forEach(places::add);
+    List<Relation> relations = new ArrayList<>();
+    for (String link : places) {
+      session.tables(link).stream()
+          .filter(entry -> entry.kind() != TableEntry.Kind.SYSTEM_VIEW)
+          .forEach(entry -> relations.add(new Relation(link, entry)));
+    }
+    oids.keySet().stream()
+        .filter(known -> !places.contains(known.link()) && isNamed(known, query))
+        .forEach(relations::add);
+    return relations;
+  }
+
+  private void addColumns(Relation relation, boolean oneOfMany, Sandbox sandbox) {
+    List<ColumnEntry> columns;
+    try {
+      columns =
+          session.columns(relation.link(), relation.entry().schema(), relation.entry().name());
+    } catch (Failure unreadable) {
+      // One view over a link that is down must not stop a tool from listing the rest.
+      if (oneOfMany) {
+        return;
+      }
+      throw unreadable;
+    }
+    int position = 0;
+    for (ColumnEntry column : columns) {
+      sandbox.insert(
+          "fields",
+          oid(relation),
+          ++position,
+          column.name(),
+          PgType.of(column.type()).oid,
+          PgType.modifier(column.type()),
+          !column.nullable(),
+          column.keyPosition());
+    }
+  }
+
+  private boolean isNamed(Relation relation, CatalogQuery query) {
+    return query.names(relation.name()) || query.names(Integer.toString(oid(relation)));
+  }
+
+  /** Even, so that the next number can be that of the table's primary key. */
+  private int oid(Relation relation) {
+    return oids.computeIfAbsent(relation, unseen -> FIRST_OID + 2 * oids.size());
+  }
+}

@@ -1,0 +1,99 @@
+package dev.farjoin.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import dev.farjoin.engine.ValueText;
+import dev.farjoin.error.Failure;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
+import java.util.Locale;
+import java.util.UUID;
+import org.postgresql.util.ByteConverter;
+
+/** Values in PostgreSQL's text and binary formats. */
+final class PgValues {
+  private static final LocalDateTime EPOCH = LocalDateTime.of(2000, 1, 1, 0, 0);
+
+  private PgValues() {}
+
+  static byte[] text(Object value) {
+    String text = value instanceof Boolean truth ? (truth ? "t" : "f") : ValueText.print(value);
+    if (value instanceof Temporal moment && moment.isSupported(ChronoField.YEAR)) {
+      // ISO 8601 gives such years a sign; PostgreSQL gives them none, and an era.
+      int year = moment.get(ChronoField.YEAR);
+      if (year < 1 || year > 9999) {
+        text =
+            String.format(Locale.ROOT, "%04d", moment.get(ChronoField.YEAR_OF_ERA))
+                + text.substring(text.indexOf('-', 1))
+                + (year < 1 ? " BC" : "");
+      }
+    }
+    return text.getBytes(UTF_8);
+  }
+
+  static byte[] binary(Object value, PgType type) {
+    return switch (type.kind) {
+      case BOOLEAN -> new byte[] {(byte) ((Boolean) value ? 1 : 0)};
+      case INTEGER -> Ints.toByteArray((Integer) value);
+      case BIGINT -> Longs.toByteArray((Long) value);
+      case DECIMAL -> ByteConverter.numeric((BigDecimal) value);
+      case REAL -> Ints.toByteArray(Float.floatToIntBits((Float) value));
+      case DOUBLE -> Longs.toByteArray(Double.doubleToLongBits((Double) value));
+      case TEXT -> ((String) value).getBytes(UTF_8);
+      case BINARY -> (byte[]) value;
+      case DATE ->
+          Ints.toByteArray(
+              Math.toIntExact(EPOCH.toLocalDate().until((LocalDate) value, ChronoUnit.DAYS)));
+      case TIME -> Longs.toByteArray(((LocalTime) value).getLong(ChronoField.MICRO_OF_DAY));
+      case TIMESTAMP -> Longs.toByteArray(EPOCH.until((LocalDateTime) value, ChronoUnit.MICROS));
+      case TIMESTAMP_TZ ->
+          Longs.toByteArray(
+              EPOCH.atOffset(ZoneOffset.UTC).until((OffsetDateTime) value, ChronoUnit.MICROS));
+    };
+  }
+
+  static Object fromBinary(byte[] bytes, PgType type) {
+    if (type.length > 0 && type != PgType.NAME && bytes.length != type.length) {
+      throw malformed(type);
+    }
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    try {
+      return switch (type) {
+        case BOOL -> in.get() != 0;
+        case INT2 -> (int) in.getShort();
+        case INT4 -> in.getInt();
+        case INT8 -> in.getLong();
+        case NUMERIC -> ByteConverter.numeric(bytes);
+        case FLOAT4 -> in.getFloat();
+        case FLOAT8 -> in.getDouble();
+        case TEXT, VARCHAR, BPCHAR, NAME, JSON -> Message.utf8(bytes);
+        case UUID -> new UUID(in.getLong(), in.getLong()).toString();
+        case BYTEA -> bytes;
+        case DATE -> EPOCH.toLocalDate().plusDays(in.getInt());
+        case TIME -> LocalTime.MIDNIGHT.with(ChronoField.MICRO_OF_DAY, in.getLong());
+        case TIMESTAMP -> EPOCH.plus(in.getLong(), ChronoUnit.MICROS);
+        case TIMESTAMPTZ -> EPOCH.plus(in.getLong(), ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
+      };
+    } catch (IllegalArgumentException
+        | IndexOutOfBoundsException
+        | ArithmeticException
+        | DateTimeException bad) {
+      throw malformed(type);
+    }
+  }
+
+  private static Failure malformed(PgType type) {
+    return new Failure("22P03", "a bind is not a valid binary " + type.sqlName);
+  }
+}

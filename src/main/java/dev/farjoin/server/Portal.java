@@ -1,0 +1,166 @@
+package dev.farjoin.server;
+
+import com.google.common.collect.Lists;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.engine.Heading;
+import dev.farjoin.engine.Result;
+import dev.farjoin.engine.ValueText;
+import dev.farjoin.error.Failure;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a statement, whose rows a client takes all at once or some at a time. */
+final class Portal implements AutoCloseable {
+  /** The result no longer has the columns that the client was told of. */
+  static final class StaleColumns extends Failure {
+    private static final long serialVersionUID = 1;
+
+    StaleColumns() {
+      super("0A000", "cached plan must not change result type");
+    }
+  }
+
+  private final Prepared statement;
+  private final List<@Nullable Object> values;
+  private final Formats formats;
+  private final Backend backend;
+  private @Nullable Result result;
+  private boolean finished;
+
+  Portal(Prepared statement, List<@Nullable Object> values, Formats formats, Backend backend) {
+    this.statement = statement;
+    this.values = values;
+    this.formats = formats;
+    this.backend = backend;
+  }
+
+  static void sendColumns(Wire wire, List<Heading> columns, Formats formats) throws IOException {
+    if (columns.isEmpty()) {
+      wire.begin('n').end();
+      return;
+    }
+    formats.check(columns.size());
+    wire.begin('T').int16(columns.size());
+    for (int i = 0; i < columns.size(); i++) {
+      Type type = columns.get(i).type();
+      PgType pgType = PgType.of(type);
+      wire.string(columns.get(i).name()).int32(0).int16(0);
+      wire.int32(pgType.oid).int16(pgType.length).int32(PgType.modifier(type));
+      wire.int16(formats.binary(i) ? 1 : 0);
+    }
+    wire.end();
+  }
+
+  Request request() {
+    return statement.request();
+  }
+
+  /**
+   * Runs the statement, once.
+   *
+   * @param more whether the client has sent more statements with this one
+   */
+  Result start(boolean more) {
+    if (result == null) {
+      result = backend.execute(request(), values, more);
+    }
+    return result;
+  }
+
+  /** Sends the columns. A query starts here, which is cheaper than describing it apart. */
+  void describe(Wire wire) throws IOException {
+    List<Heading> columns =
+        switch (request().kind()) {
+          case QUERY, CATALOG -> start(false).columns();
+          case OTHER -> result == null ? statement.describe() : result.columns();
+          default -> List.of();
+        };
+    statement.promise(columns);
+    sendColumns(wire, columns, formats);
+  }
+
+  /** Sends rows, then the command's tag; or suspends after {@code limit} rows, unless it is 0. */
+  void execute(Wire wire, int limit, boolean more) throws IOException {
+    if (request().kind() == Request.Kind.EMPTY) {
+      wire.begin('I').end();
+      return;
+    }
+    Result rows = start(more);
+    List<Heading> promised = statement.promised();
+    List<Heading> columns = promised == null ? rows.columns() : promised;
+    if (!Lists.transform(columns, Heading::name)
+        .equals(Lists.transform(rows.columns(), Heading::name))) {
+      throw new StaleColumns();
+    }
+    long count = 0;
+    if (!columns.isEmpty()) {
+      formats.check(columns.size());
+      for (; !finished; count++) {
+        if (limit > 0 && count == limit) {
+          wire.begin('s').end();
+          return;
+        }
+        @Nullable Object[] row = rows.next();
+        if (row == null) {
+          break;
+        }
+        sendRow(wire, columns, row);
+      }
+    }
+    finished = true;
+    rows.close();
+    wire.begin('C').string(tag(rows, count)).end();
+  }
+
+  private void sendRow(Wire wire, List<Heading> columns, @Nullable Object[] row)
+      throws IOException {
+    wire.begin('D').int16(row.length);
+    for (int i = 0; i < row.length; i++) {
+      Object value = row[i];
+      if (value == null) {
+        wire.value(null);
+      } else {
+        Type type = columns.get(i).type();
+        value = asPromised(value, type.kind());
+        wire.value(
+            formats.binary(i) ? PgValues.binary(value, PgType.of(type)) : PgValues.text(value));
+      }
+    }
+    wire.end();
+  }
+
+  /** A bind's value, or a remote's schema, can change a column's kind from one run to the next. */
+  private static Object asPromised(Object value, Type.Kind kind) {
+    if (kind.javaClass().isInstance(value)) {
+      return value;
+    }
+    String text = ValueText.print(value);
+    try {
+      Object converted = ValueText.parse(text, kind);
+      if (ValueText.print(converted).equals(text)) {
+        return converted;
+      }
+    } catch (Failure unfit) {
+      throw new StaleColumns();
+    }
+    throw new StaleColumns();
+  }
+
+  private static String tag(Result result, long rowsSent) {
+    String tag = result.tag();
+    return switch (tag) {
+      case "SELECT" -> "SELECT " + rowsSent;
+      case "INSERT" -> "INSERT 0 " + result.updateCount();
+      case "UPDATE", "DELETE", "MERGE", "COPY" -> tag + " " + result.updateCount();
+      default -> tag;
+    };
+  }
+
+  @Override
+  public void close() {
+    if (result != null) {
+      result.close();
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.farjoin.server;
+
+import dev.farjoin.algebra.Type;
+import dev.farjoin.engine.Description;
+import dev.farjoin.engine.Heading;
+import dev.farjoin.engine.ValueText;
+import dev.farjoin.error.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A statement of the extended protocol, with the types of its binds and of its result. */
+final class Prepared {
+  /** JDBC sends dates and times untyped, with an offset that only some types heed. */
+  private static final Pattern TIME_WITH_OFFSET =
+      Pattern.compile("\\d\\d[-:\\d][-:. \\d]{5,24}[-+]\\d\\d(:\\d\\d){0,2}");
+
+  private final Request request;
+  private final Backend backend;
+  private final int[] oids;
+  private @Nullable List<Heading> promised;
+
+  /** An oid of 0, or one left off, leaves that bind's type to the statement. */
+  Prepared(Request request, List<Integer> declared, Backend backend) {
+    this.request = request;
+    this.backend = backend;
+    oids = new int[Math.max(declared.size(), request.parameterCount())];
+    for (int i = 0; i < declared.size(); i++) {
+      oids[i] = declared.get(i);
+    }
+  }
+
+  Request request() {
+    return request;
+  }
+
+  /** The columns that the client was last told of, by which it will decode every later result. */
+  @Nullable List<Heading> promised() {
+    return promised;
+  }
+
+  void promise(List<Heading> columns) {
+    promised = columns;
+  }
+
+  /** Checks the statement, and settles the types that were left open. */
+  List<Heading> describe() {
+    List<@Nullable Type> types = new ArrayList<>();
+    for (int oid : oids) {
+      PgType type = PgType.withOid(oid);
+      types.add(type == null ? null : type.bindType());
+    }
+    Description description = backend.describe(request, types);
+    for (int i = 0; i < oids.length; i++) {
+      String number = Integer.toString(i + 1);
+      if (oids[i] == 0) {
+        oids[i] =
+            description.parameters().stream()
+                .filter(parameter -> parameter.name().equals(number))
+                .map(parameter -> PgType.of(parameter.type()))
+                .findFirst()
+                .orElse(PgType.TEXT)
+                .oid;
+      }
+    }
+    return description.columns();
+  }
+
+  int[] parameterOids() {
+    return oids.clone();
+  }
+
+  /** The values of a Bind message. */
+  List<@Nullable Object> decode(List<byte @Nullable []> values, Formats formats) {
+    if (values.size() != oids.length) {
+      throw Message.violation(
+          "the statement has " + oids.length + " binds, but " + values.size() + " were sent");
+    }
+    formats.check(oids.length);
+    List<@Nullable Object> decoded = new ArrayList<>();
+    for (byte[] bytes : values) {
+      int index = decoded.size();
+      decoded.add(
+          bytes == null ? null : formats.binary(index) ? binary(index, bytes) : text(index, bytes));
+    }
+    return decoded;
+  }
+
+  private Object text(int index, byte[] bytes) {
+    String text = Message.utf8(bytes);
+    if (oids[index] == 0 && TIME_WITH_OFFSET.matcher(text).matches()) {
+      describe();
+    }
+    PgType type = PgType.withOid(oids[index]);
+    return type == null ? text : ValueText.parse(text, type.kind);
+  }
+
+  private Object binary(int index, byte[] bytes) {
+    if (oids[index] == 0) {
+      describe();
+    }
+    PgType type = PgType.withOid(oids[index]);
+    if (type == null) {
+      throw Failure.unsupported("a binary bind of the type with oid " + oids[index]);
+    }
+    return PgValues.fromBinary(bytes, type);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.farjoin.server;
+
+import dev.farjoin.sql.Lexeme;
+import dev.farjoin.sql.Lexer;
+import java.util.List;
+
+/**
+ * One statement as a client sent it, with what the protocol needs to know of it.
+ *
+ * @param shift how many characters precede it in the client's text, for errors' positions
+ * @param parameterCount the highest {@code $n} in it
+ */
+record Request(String sql, int shift, Kind kind, int parameterCount) {
+  enum Kind {
+    EMPTY,
+    QUERY,
+    /** A query of PostgreSQL's own catalog. */
+    CATALOG,
+    /** Changes rows. */
+    WRITE,
+    BEGIN,
+    COMMIT,
+    ROLLBACK,
+    /** Drops prepared statements. */
+    DEALLOCATE,
+    OTHER;
+
+    boolean mayGiveRows() {
+      return this == QUERY || this == CATALOG || this == OTHER;
+    }
+  }
+
+  static final Request EMPTY = new Request("", 0, Kind.EMPTY, 0);
+
+  static Request of(String sql, int shift) {
+    List<Lexeme> tokens = Lexer.read(sql);
+    Kind kind =
+        switch (tokens.get(0).upper()) {
+          case "SELECT", "WITH", "VALUES", "(" ->
+              CatalogQuery.isOne(tokens) ? Kind.CATALOG : Kind.QUERY;
+          case "SHOW" -> CatalogQuery.isOne(tokens) ? Kind.CATALOG : Kind.OTHER;
+          case "INSERT", "UPDATE", "DELETE", "MERGE", "COPY" -> Kind.WRITE;
+          case "BEGIN", "START" -> Kind.BEGIN;
+          case "COMMIT", "END" -> Kind.COMMIT;
+          case "ROLLBACK", "ABORT" -> Kind.ROLLBACK;
+          case "DEALLOCATE" -> Kind.DEALLOCATE;
+          default -> Kind.OTHER;
+        };
+    int highest =
+        tokens.stream()
+            .filter(token -> token.sort() == Lexeme.Sort.BIND && token.value().matches("\\d{1,5}"))
+            .mapToInt(token -> Integer.parseInt(token.value()))
+            .max()
+            .orElse(0);
+    return new Request(sql, shift, kind, highest);
+  }
+
+  /** The last word or name, such as what DEALLOCATE drops. */
+  Lexeme lastToken() {
+    List<Lexeme> tokens = Lexer.read(sql);
+    return tokens.get(tokens.size() - 2);
+  }
+}

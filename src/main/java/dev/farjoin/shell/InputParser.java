@@ -1,0 +1,81 @@
+package dev.farjoin.shell;
+
+import dev.farjoin.sql.Script;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jline.reader.CompletingParsedLine;
+import org.jline.reader.EOFError;
+import org.jline.reader.ParsedLine;
+import org.jline.reader.Parser;
+
+/** Tells the line editor when input is whole, and which name the cursor is in. */
+final class InputParser implements Parser {
+  private static final Pattern COMMAND =
+      Pattern.compile("(?i)\\s*([\\\\@].*|(exit|quit|help)\\s*;?)\\s*");
+
+  /** SQL*Plus takes these without a semicolon. */
+  private static final Pattern ONE_LINER = Pattern.compile("(?i)\\s*(desc|describe|show)\\s+\\S.*");
+
+  /** The part of a name, such as {@code e.sa} or {@code emp@sy}, that precedes the cursor. */
+  private record Word(String line, int cursor, String word) implements CompletingParsedLine {
+    @Override
+    public int wordCursor() {
+      return word.length();
+    }
+
+    @Override
+    public int wordIndex() {
+      return 0;
+    }
+
+    @Override
+    public List<String> words() {
+      return List.of(word);
+    }
+
+    @Override
+    public CharSequence escape(CharSequence candidate, boolean complete) {
+      return candidate;
+    }
+
+    @Override
+    public int rawWordCursor() {
+      return word.length();
+    }
+
+    @Override
+    public int rawWordLength() {
+      return word.length();
+    }
+  }
+
+  /** Whether it is for the shell itself, not for the database. */
+  static boolean isCommand(String input) {
+    return COMMAND.matcher(input).matches();
+  }
+
+  @Override
+  public ParsedLine parse(String line, int cursor, ParseContext context) {
+    if (context == ParseContext.ACCEPT_LINE
+        && !isCommand(line)
+        && !ONE_LINER.matcher(line).matches()
+        && !Script.isComplete(line)) {
+      throw new EOFError(-1, -1, "the statement goes on");
+    }
+    int start = cursor;
+    while (start > 0 && isNamePart(line.charAt(start - 1))) {
+      start--;
+    }
+    return new Word(line, cursor, line.substring(start, cursor));
+  }
+
+  /** A backslash is ordinary text in SQL. */
+  @Override
+  public boolean isEscapeChar(char character) {
+    return false;
+  }
+
+  private static boolean isNamePart(char character) {
+    return Character.isLetterOrDigit(character) || "_$#.@\"".indexOf(character) >= 0;
+  }
+}

@@ -1,0 +1,184 @@
+package dev.farjoin.shell;
+
+import dev.farjoin.engine.Database;
+import dev.farjoin.engine.Session;
+import dev.farjoin.engine.Version;
+import dev.farjoin.error.Failure;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The command line. */
+@Command(
+    name = "farjoin",
+    version = "Farjoin " + Version.TEXT,
+    mixinStandardHelpOptions = true,
+    sortOptions = false,
+    description = {
+      "Database links for every database.",
+      "Runs the SQL of -c and -f, in order, or else of standard input, and stops at the first"
+          + " error. On a terminal, with neither, opens the shell."
+    })
+public final class Main implements Callable<Integer> {
+  private static final int FAILED = 1;
+
+  private final Streams streams;
+  private final List<Supplier<Source>> sources = new ArrayList<>();
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "DIR",
+      description = "The database's directory, made if it is missing. Without one, in memory.")
+  private @Nullable Path directory;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv or json.")
+  private Format format = Format.TABLE;
+
+  @Option(
+      names = {"-v", "--var"},
+      paramLabel = "NAME=VALUE",
+      description = "A value for the bind :NAME.")
+  private Map<String, String> variables = new LinkedHashMap<>();
+
+  @Option(names = "--timing", description = "Report each statement's time on standard error.")
+  private boolean timing;
+
+  @Option(
+      names = {"-q", "--quiet"},
+      description = "Print rows only, without counts and confirmations.")
+  private boolean quiet;
+
+  private Main(Streams streams) {
+    this.streams = streams;
+  }
+
+  @Option(
+      names = {"-c", "--command"},
+      paramLabel = "SQL",
+      description = "One or more statements.")
+  void command(@Nullable String sql) {
+    if (sql != null) {
+      sources.add(() -> new Source(null, sql));
+    }
+  }
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "A script in UTF-8, or - for standard input.")
+  void file(@Nullable String name) {
+    if (name != null) {
+      sources.add(() -> name.equals("-") ? Source.of(streams.in()) : Source.of(Path.of(name)));
+    }
+  }
+
+  public static void main(String[] arguments) {
+    // Unlike System.out, these report a full disk or a closed pipe.
+    System.exit(
+        run(
+            System.in,
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err),
+            arguments));
+  }
+
+  /** Runs the command, and returns its exit status. */
+  public static int run(InputStream in, OutputStream out, OutputStream err, String... arguments) {
+    Streams streams = Streams.of(in, out, err);
+    if (Arrays.stream(arguments).anyMatch(argument -> argument.contains("\uFFFD"))) {
+      streams.report(
+          new Failure("22021", "an argument is not text in the locale's encoding")
+              .withHint("Use a UTF-8 locale, or put the SQL in a file."));
+      return FAILED;
+    }
+    return new CommandLine(new Main(streams))
+        .addSubcommand(new Demo(streams))
+        .addSubcommand(new Serve(streams))
+        .setExpandAtFiles(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOut(streams.help())
+        .setErr(streams.err())
+        .setParameterExceptionHandler(Main::misused)
+        .setExecutionExceptionHandler(
+            (thrown, command, parsed) -> {
+              streams.report(thrown);
+              return FAILED;
+            })
+        .execute(arguments);
+  }
+
+  /** Stray words are not repeated: SQL that has lost its quotes may hold a password. */
+  private static int misused(ParameterException mistake, String[] arguments) {
+    CommandLine command = mistake.getCommandLine();
+    String message = mistake.getMessage();
+    if (mistake instanceof UnmatchedArgumentException unmatched) {
+      String first = unmatched.getUnmatched().get(0);
+      message =
+          first.matches("--?[a-zA-Z][-\\w]*(=.*)?")
+              ? "unknown option " + first.split("=")[0]
+              : "too many arguments; SQL goes after -c, in quotes";
+    }
+    command.getErr().println("farjoin: " + message);
+    command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return command.getCommandSpec().exitCodeOnInvalidInput();
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    boolean interactive = sources.isEmpty() && streams.terminal();
+    if (sources.isEmpty() && !interactive) {
+      file("-");
+    }
+    // All are read first, so that a missing file stops the run before anything has changed.
+    List<Source> scripts = sources.stream().map(Supplier::get).toList();
+    try (Database database = directory == null ? Database.inMemory() : Database.open(directory);
+        OnExit unused = new OnExit(database::close);
+        Session session = database.session()) {
+      Runner runner = new Runner(session, streams);
+      runner.format = format;
+      runner.timing = timing;
+      runner.quiet = quiet;
+      runner.variables.putAll(variables);
+      if (!interactive) {
+        return runAll(scripts, runner, session);
+      }
+      new Shell(session, runner, streams).run(directory);
+      return 0;
+    }
+  }
+
+  private static int runAll(List<Source> scripts, Runner runner, Session session)
+      throws IOException {
+    for (Source script : scripts) {
+      if (!runner.run(script)) {
+        return FAILED;
+      }
+    }
+    if (session.inTransaction()) {
+      throw new Failure("25001", "the script ended inside a transaction, which is rolled back")
+          .withHint("End it with COMMIT or ROLLBACK.");
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,130 @@
+package dev.farjoin.shell;
+
+import dev.farjoin.engine.Database;
+import dev.farjoin.error.Failure;
+import dev.farjoin.server.Server;
+import dev.farjoin.server.Tls;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code farjoin serve}. */
+@Command(
+    name = "serve",
+    sortOptions = false,
+    description = {
+      "Serves a database to PostgreSQL clients.",
+      "The user farjoin gets its first password from FARJOIN_PASSWORD, or else one is generated"
+          + " and printed once."
+    })
+final class Serve implements Callable<Integer> {
+  private final Streams streams;
+
+  @Parameters(paramLabel = "DIR", description = "The database's directory, made if it is missing.")
+  private Path directory = Path.of("");
+
+  @Option(
+      names = {"-p", "--port"},
+      paramLabel = "N",
+      description = "Default: ${DEFAULT-VALUE}; 0 takes a free one.")
+  private int port = 5439;
+
+  @Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "Default: ${DEFAULT-VALUE}. Any but loopback needs TLS.")
+  private String host = "127.0.0.1";
+
+  @Option(
+      names = "--tls-keystore",
+      paramLabel = "FILE",
+      description =
+          "A PKCS #12 file with the key and certificate; its password is in"
+              + " FARJOIN_KEYSTORE_PASSWORD. Every client must then use TLS.")
+  private @Nullable Path keystore;
+
+  @Option(names = "--max-connections", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+  private int maxConnections = 100;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help message and exit.")
+  boolean help;
+
+  Serve(Streams streams) {
+    this.streams = streams;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Server.Options options = new Server.Options(address(), tls(), maxConnections);
+    try (Database database = Database.open(directory);
+        Server server = Server.start(database, options);
+        OnExit unused =
+            new OnExit(
+                () -> {
+                  server.close();
+                  database.close();
+                })) {
+      setFirstPassword(database);
+      streams
+          .help()
+          .printf(
+              "Listening on %1$s port %2$s. To connect: psql -h %1$s -p %2$s -U %3$s%n",
+              host, server.port(), Database.OWNER);
+      new CountDownLatch(1).await();
+      return 0;
+    }
+  }
+
+  private void setFirstPassword(Database database) throws IOException {
+    String given = System.getenv().getOrDefault("FARJOIN_PASSWORD", "");
+    if (database.verifier(Database.OWNER).isPresent()) {
+      if (!given.isEmpty()) {
+        streams
+            .err()
+            .println("The user farjoin keeps its password: FARJOIN_PASSWORD sets only the first.");
+      }
+    } else if (given.isEmpty()) {
+      byte[] random = new byte[18];
+      new SecureRandom().nextBytes(random);
+      String generated = Base64.getUrlEncoder().encodeToString(random);
+      // Shown before it is stored, so that there is never a password that no one has seen.
+      streams.out().write("Password of the user farjoin, shown only now: " + generated + "\n");
+      streams.out().flush();
+      database.setPassword(Database.OWNER, generated);
+    } else {
+      database.setPassword(Database.OWNER, given);
+    }
+  }
+
+  private InetSocketAddress address() {
+    if (port < 0 || port > 0xFFFF || maxConnections < 1) {
+      throw new Failure(
+          "22023", "--port must be from 0 to 65535, and --max-connections at least 1");
+    }
+    try {
+      return new InetSocketAddress(InetAddress.getByName(host), port);
+    } catch (UnknownHostException unknown) {
+      throw new Failure("22023", "there is no address " + host);
+    }
+  }
+
+  private @Nullable SSLContext tls() {
+    return keystore == null
+        ? null
+        : Tls.load(keystore, System.getenv().getOrDefault("FARJOIN_KEYSTORE_PASSWORD", ""));
+  }
+}

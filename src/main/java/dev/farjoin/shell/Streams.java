@@ -1,0 +1,53 @@
+package dev.farjoin.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.farjoin.error.Failure;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+
+/**
+ * The command's input and outputs, always in UTF-8.
+ *
+ * @param terminal whether both input and output are a terminal
+ */
+record Streams(InputStream in, Writer out, PrintWriter err, boolean terminal) {
+  static Streams of(InputStream in, OutputStream out, OutputStream err) {
+    return new Streams(
+        in,
+        new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16),
+        new PrintWriter(err, true, UTF_8),
+        in == System.in && hasTerminal());
+  }
+
+  /** For text whose loss is no error. */
+  PrintWriter help() {
+    return new PrintWriter(out, true);
+  }
+
+  void report(Throwable thrown) {
+    report("", thrown);
+  }
+
+  void report(String place, Throwable thrown) {
+    if (thrown instanceof Failure failure) {
+      err.println(place + "ERROR " + failure.state() + ": " + Cells.harmless(failure.fullText()));
+    } else if (!(thrown instanceof IOException)) {
+      err.println(place + "ERROR XX000: internal error: " + thrown);
+    } else if (!"Broken pipe".equals(thrown.getMessage())) {
+      err.println(place + "ERROR 58030: " + thrown.getMessage());
+    }
+  }
+
+  /** The launcher says so, since Java 22 and later can have a console without a terminal. */
+  @SuppressWarnings("SystemConsoleNull")
+  private static boolean hasTerminal() {
+    String told = System.getProperty("farjoin.terminal");
+    return told == null ? System.console() != null : Boolean.parseBoolean(told);
+  }
+}

@@ -1,0 +1,8 @@
+-- DuckDB: 400,000 orders, 1,000 a day from the start of 2025.
+CREATE TABLE orders (
+  id INTEGER PRIMARY KEY, customer_id INTEGER NOT NULL, ordered_on DATE NOT NULL,
+  channel VARCHAR NOT NULL, amount DECIMAL(9, 2) NOT NULL);
+INSERT INTO orders
+SELECT n, 1 + n * 7919 % 20000, DATE '2025-01-01' + ((n - 1) // 1000)::INTEGER,
+       ['web', 'web', 'web', 'shop', 'shop', 'phone', 'agent'][1 + n % 7], (500 + n * 613 % 45001) / 100
+FROM generate_series(1, 400000) AS numbers (n);

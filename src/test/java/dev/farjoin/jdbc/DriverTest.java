@@ -1,0 +1,197 @@
+package dev.farjoin.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.farjoin.testing.Jdbc;
+import dev.farjoin.testing.Program;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.Instant;
+import java.util.Calendar;
+import java.util.Map;
+import java.util.TimeZone;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DriverTest {
+  private Connection db;
+
+  @BeforeEach
+  void connect() throws SQLException {
+    db = DriverManager.getConnection("jdbc:farjoin:mem:");
+    Jdbc.run(
+        db,
+        "CREATE TABLE t (id INTEGER PRIMARY KEY, name VARCHAR(5))",
+        "INSERT INTO t VALUES (1, 'one'), (2, NULL)");
+  }
+
+  @AfterEach
+  void close() throws SQLException {
+    db.close();
+  }
+
+  @Test
+  void valuesSurviveExactly() throws SQLException {
+    Jdbc.assertRoundTrips(db, 1);
+  }
+
+  @Test
+  void gettersConvertButNeverWrap() throws SQLException {
+    ResultSet row =
+        db.createStatement()
+            .executeQuery(
+                "SELECT 3000000000 AS big, '12' AS digits, 1.50 AS price, CAST(NULL AS INTEGER) AS"
+                    + " nothing FROM dual");
+    Jdbc.assertState("24000", () -> row.getInt(1));
+    row.next();
+    assertThat(row.getLong("BIG")).isEqualTo(3_000_000_000L);
+    Jdbc.assertState("22003", () -> row.getInt("big"));
+    assertThat(row.getShort("digits")).isEqualTo((short) 12);
+    assertThat(row.getBigDecimal("price")).isEqualTo(new BigDecimal("1.50"));
+    assertThat(row.wasNull()).isFalse();
+    assertThat(row.getInt("nothing")).isZero();
+    assertThat(row.wasNull()).isTrue();
+    assertThat(row.getObject("nothing", Integer.class)).isNull();
+    Jdbc.assertState("42703", () -> row.getInt("other"));
+    Jdbc.assertState("07009", () -> row.getInt(5));
+    Jdbc.assertState("0A000", () -> row.updateInt(1, 1));
+    row.close();
+    Jdbc.assertState("55000", row::next);
+  }
+
+  @Test
+  void aCalendarGivesTheZoneOfATimestamp() throws SQLException {
+    Calendar tokyo = Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"));
+    Timestamp instant = Timestamp.from(Instant.parse("2024-01-01T00:00:00.000001Z"));
+    PreparedStatement echo = db.prepareStatement("SELECT ? FROM dual");
+    echo.setTimestamp(1, instant, tokyo);
+    ResultSet row = echo.executeQuery();
+    row.next();
+    assertThat(row.getString(1)).isEqualTo("2024-01-01 09:00:00.000001");
+    assertThat(row.getTimestamp(1, tokyo)).isEqualTo(instant);
+  }
+
+  @Test
+  void aPreparedStatementDescribesItselfAndChecksItsBinds() throws SQLException {
+    PreparedStatement lookUp = db.prepareStatement("SELECT name FROM t WHERE id = ?");
+    ResultSetMetaData columns = lookUp.getMetaData();
+    assertThat(columns.getColumnLabel(1)).isEqualTo("name");
+    assertThat(columns.getColumnType(1)).isEqualTo(Types.VARCHAR);
+    assertThat(columns.getPrecision(1)).isEqualTo(5);
+    assertThat(lookUp.getParameterMetaData().getParameterCount()).isEqualTo(1);
+    Jdbc.assertState("07001", lookUp::executeQuery);
+    Jdbc.assertState("07009", () -> lookUp.setInt(2, 1));
+    lookUp.setString(1, "1");
+    assertThat(Jdbc.rows(lookUp.executeQuery())).containsExactly("one");
+  }
+
+  @Test
+  void executeTellsRowsFromCounts() throws SQLException {
+    Statement statement = db.createStatement();
+    assertThat(statement.execute("UPDATE t SET name = 'x'")).isFalse();
+    assertThat(statement.getUpdateCount()).isEqualTo(2);
+    assertThat(statement.getMoreResults()).isFalse();
+    assertThat(statement.getUpdateCount()).isEqualTo(-1);
+    statement.setMaxRows(1);
+    assertThat(statement.execute("SELECT id FROM t ORDER BY id;")).isTrue();
+    assertThat(Jdbc.rows(statement.getResultSet())).containsExactly("1");
+  }
+
+  @Test
+  void aPreparedBatchIsAllOrNothing() throws SQLException {
+    PreparedStatement insert = db.prepareStatement("INSERT INTO t (id) VALUES (?)");
+    Jdbc.addBatch(insert, 3, 4, 1);
+    assertThatThrownBy(insert::executeBatch)
+        .isInstanceOf(BatchUpdateException.class)
+        .hasMessageContaining("entry 3");
+    assertThat(Jdbc.rows(db, "SELECT COUNT(*) FROM t")).containsExactly("2");
+    Jdbc.addBatch(insert, 3, 4);
+    assertThat(insert.executeBatch()).containsExactly(1, 1);
+    assertThat(db.getAutoCommit()).isTrue();
+    assertThat(Jdbc.rows(db, "SELECT COUNT(*) FROM t")).containsExactly("4");
+  }
+
+  @Test
+  void transactionsCommitAndRollBack() throws SQLException {
+    db.setAutoCommit(false);
+    Jdbc.run(db, "DELETE FROM t WHERE id = 1");
+    db.commit();
+    Jdbc.run(db, "DELETE FROM t");
+    db.rollback();
+    assertThat(Jdbc.rows(db, "SELECT id FROM t")).containsExactly("2");
+  }
+
+  @Test
+  void aTimeOutAndACancelEndOnlyTheStatement() throws Exception {
+    Jdbc.assertStops(db);
+  }
+
+  @Test
+  void onlyNamedAndStoredDatabasesAreShared(@TempDir Path folder) throws SQLException {
+    for (String url :
+        new String[] {"jdbc:farjoin:mem:shared", "jdbc:farjoin:" + folder.resolve("db")}) {
+      try (Connection first = DriverManager.getConnection(url)) {
+        Jdbc.run(first, "CREATE TABLE kept AS SELECT 7 AS n FROM dual");
+      }
+      try (Connection second = DriverManager.getConnection(url)) {
+        assertThat(Jdbc.rows(second, "SELECT n FROM kept")).containsExactly("7");
+      }
+    }
+    try (Connection other = DriverManager.getConnection("jdbc:farjoin:mem:")) {
+      Jdbc.assertState("42P01", () -> Jdbc.rows(other, "SELECT * FROM t"));
+    }
+    Jdbc.assertState(
+        "08001", () -> DriverManager.getConnection("jdbc:farjoin:" + folder + "?user=me"));
+  }
+
+  @Test
+  void linksAreCatalogs() throws SQLException {
+    try (Connection far = DriverManager.getConnection("jdbc:h2:mem:browsed")) {
+      Jdbc.run(
+          far, "CREATE TABLE a_b (k INT PRIMARY KEY, d DECIMAL(7, 2))", "CREATE TABLE axb (k INT)");
+      Jdbc.run(
+          db,
+          "CREATE DATABASE LINK far USING 'jdbc:h2:mem:browsed'",
+          "CREATE DATABASE LINK gone USING 'jdbc:h2:mem:none;IFEXISTS=TRUE'");
+      DatabaseMetaData meta = db.getMetaData();
+      assertThat(Jdbc.rows(meta.getCatalogs())).containsExactly("far", "gone");
+      assertThat(
+              Jdbc.rows(
+                  meta.getTables(null, null, "%", new String[] {"TABLE"}),
+                  "TABLE_CAT",
+                  "TABLE_NAME"))
+          .containsExactly("null t", "far A_B", "far AXB");
+      assertThat(db.getWarnings().getMessage()).contains("gone");
+      assertThat(
+              Jdbc.rows(
+                  meta.getColumns("far", null, "a\\_b", null),
+                  "COLUMN_NAME",
+                  "TYPE_NAME",
+                  "COLUMN_SIZE",
+                  "IS_NULLABLE"))
+          .containsExactly("K INTEGER 10 NO", "D DECIMAL 7 YES");
+      assertThat(Jdbc.rows(meta.getPrimaryKeys("", null, "t"), "COLUMN_NAME", "KEY_SEQ"))
+          .containsExactly("id 1");
+    }
+  }
+
+  @Test
+  void theExampleProjectRuns() throws Exception {
+    assertThat(Program.run(Map.of(), Program.java("example/src/main/java/example/Example.java")))
+        .isEqualTo(new Program(0, "Acme 250.00\nBolt 250.00\n"));
+  }
+}

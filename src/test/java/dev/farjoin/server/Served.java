@@ -1,0 +1,85 @@
+package dev.farjoin.server;
+
+import dev.farjoin.engine.Database;
+import dev.farjoin.engine.Session;
+import dev.farjoin.testing.Program;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.net.ssl.SSLContext;
+
+/** A database in memory, served on a free loopback port. */
+final class Served implements AutoCloseable {
+  static final String PASSWORD = "s3cret, word";
+
+  final Database database = Database.inMemory();
+  final Server server;
+
+  Served() {
+    this(null, 100);
+  }
+
+  Served(SSLContext tls, int maxConnections) {
+    database.setPassword(Database.OWNER, PASSWORD);
+    InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    server = Server.start(database, new Server.Options(address, tls, maxConnections));
+    run(
+        "CREATE TABLE t (id INTEGER PRIMARY KEY, name VARCHAR(5), price DECIMAL(7, 2))",
+        "INSERT INTO t VALUES (1, 'one', 1.5), (2, NULL, NULL)");
+  }
+
+  void run(String... statements) {
+    try (Session session = database.session()) {
+      for (String sql : statements) {
+        session.execute(sql).close();
+      }
+    }
+  }
+
+  Connection connect(String parameters) throws SQLException {
+    return connect(parameters, Database.OWNER, PASSWORD);
+  }
+
+  Connection connect(String parameters, String user, String password) throws SQLException {
+    return DriverManager.getConnection(
+        "jdbc:postgresql://127.0.0.1:" + server.port() + "/farjoin?" + parameters, user, password);
+  }
+
+  /** Runs one of PostgreSQL's own programs against this server. */
+  Program client(String... command) throws IOException, InterruptedException {
+    return Program.run(
+        Map.of(
+            "PGHOST",
+            "127.0.0.1",
+            "PGPORT",
+            Integer.toString(server.port()),
+            "PGUSER",
+            Database.OWNER,
+            "PGPASSWORD",
+            PASSWORD,
+            "LC_ALL",
+            "C.UTF-8"),
+        List.of(command));
+  }
+
+  /** What psql prints for commands, without alignment. */
+  String psql(String... commands) throws IOException, InterruptedException {
+    List<String> words = new ArrayList<>(List.of("psql", "-X", "-A"));
+    for (String command : commands) {
+      words.addAll(List.of("-c", command));
+    }
+    return client(words.toArray(String[]::new)).output();
+  }
+
+  @Override
+  public void close() {
+    server.close();
+    database.close();
+  }
+}
