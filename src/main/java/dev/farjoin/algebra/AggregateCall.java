@@ -1,5 +1,6 @@
 package dev.farjoin.algebra;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,16 @@ public record AggregateCall(
 
   public static AggregateCall of(Column column, Function function, Expr... args) {
     return new AggregateCall(column, function, List.of(args), false, null, List.of());
+  }
+
+  /** Its arguments, filter and sort keys. */
+  public List<Expr> expressions() {
+    List<Expr> all = new ArrayList<>(args);
+    if (filter != null) {
+      all.add(filter);
+    }
+    order.forEach(key -> all.add(key.value()));
+    return all;
   }
 
   public AggregateCall withColumn(Column column) {

@@ -105,6 +105,10 @@ public interface Expr {
     public Expr withArgs(List<Expr> args) {
       return new Subquery(form, args, query);
     }
+
+    public Subquery withQuery(Rel query) {
+      return new Subquery(form, args, query);
+    }
   }
 
   /**

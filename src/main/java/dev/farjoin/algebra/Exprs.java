@@ -107,6 +107,21 @@ public final class Exprs {
         });
   }
 
+  /** Changes the bodies of its subqueries. */
+  public static Expr mapSubqueries(Expr expr, UnaryOperator<Rel> change) {
+    return rewrite(
+        expr,
+        part ->
+            part instanceof Subquery subquery
+                ? subquery.withQuery(change.apply(subquery.query()))
+                : part);
+  }
+
+  /** How many parts it has. */
+  public static int size(Expr expr) {
+    return 1 + expr.args().stream().mapToInt(Exprs::size).sum();
+  }
+
   public static boolean hasSubquery(Expr expr) {
     return contains(expr, Subquery.class::isInstance);
   }

@@ -2,6 +2,7 @@ package dev.farjoin.algebra;
 
 import dev.farjoin.algebra.Expr.Subquery;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -9,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -148,14 +150,24 @@ public final class Rels {
     return found;
   }
 
+  /** The same object where no input changes. */
   public static Rel mapInputs(Rel rel, UnaryOperator<Rel> change) {
-    return rel.inputs().isEmpty()
-        ? rel
-        : rel.withInputs(rel.inputs().stream().map(change).toList());
+    List<Rel> inputs = new ArrayList<>(rel.inputs().size());
+    boolean same = true;
+    for (Rel input : rel.inputs()) {
+      Rel changed = change.apply(input);
+      same &= changed == input;
+      inputs.add(changed);
+    }
+    return same ? rel : rel.withInputs(inputs);
   }
 
   /** Changes the bodies of the subqueries in the operator's own expressions. */
   public static Rel mapSubqueries(Rel rel, UnaryOperator<Rel> change) {
+    return mapSubqueriesWithForm(rel, (form, query) -> change.apply(query));
+  }
+
+  public static Rel mapSubqueriesWithForm(Rel rel, BiFunction<Subquery.Form, Rel, Rel> change) {
     if (subqueries(rel).isEmpty()) {
       return rel;
     }
@@ -165,8 +177,7 @@ public final class Rels {
                 expr,
                 part ->
                     part instanceof Subquery subquery
-                        ? new Subquery(
-                            subquery.form(), subquery.args(), change.apply(subquery.query()))
+                        ? subquery.withQuery(change.apply(subquery.form(), subquery.query()))
                         : part));
   }
 
@@ -220,6 +231,38 @@ public final class Rels {
       rel.inputs().forEach(input -> input.columns().forEach(outer::remove));
     }
     return outer;
+  }
+
+  /** Whether the join's right input uses columns of its left. */
+  public static boolean isLateral(Rel.Join join) {
+    Set<Column> outer = outerColumns(join.right());
+    return !outer.isEmpty() && !Collections.disjoint(outer, join.left().columns());
+  }
+
+  /**
+   * What an operator needs of its inputs, which it does not take by position, to give these
+   * columns.
+   */
+  public static Set<Column> needs(Rel rel, Set<Column> given) {
+    Set<Column> needs = new HashSet<>(Exprs.columns(expressions(rel)));
+    if (rel instanceof Rel.Aggregate aggregate) {
+      needs.addAll(aggregate.keys());
+    } else if (!(rel instanceof Rel.Project)) {
+      needs.addAll(given);
+    }
+    if (rel instanceof Rel.Join join) {
+      needs.addAll(outerColumns(join.right()));
+    }
+    return needs;
+  }
+
+  /** Pairs each column with the value at its position. */
+  public static Map<Column, Expr> byPosition(List<Column> columns, List<? extends Expr> values) {
+    Map<Column, Expr> pairs = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      pairs.put(columns.get(i), values.get(i));
+    }
+    return pairs;
   }
 
   public static boolean isVolatile(Rel rel) {

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A bound query that can run many times, from any threads. It keeps its last plan. */
@@ -56,17 +57,17 @@ public final class PreparedQuery {
   /**
    * Starts a run; nothing is planned or sent until it is asked for something.
    *
-   * @param parameters by name; only a plan may be asked for where some are missing
+   * @param parameters their values; only a plan may be asked for where some are missing
    * @param destination where the rows are wanted: the local site, or a link that will be written
    */
   public Execution start(
-      Map<String, Literal> parameters,
+      Function<Parameter, @Nullable Literal> parameters,
       Settings settings,
       Connections connections,
       SiteId destination) {
     Map<Parameter, Literal> values = new HashMap<>();
     for (Parameter parameter : used) {
-      Literal value = parameters.get(parameter.name());
+      Literal value = parameters.apply(parameter);
       if (value != null) {
         values.put(parameter, value.value() == null ? Literal.nullOf(parameter.type()) : value);
       }

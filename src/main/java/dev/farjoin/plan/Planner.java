@@ -1,19 +1,39 @@
 package dev.farjoin.plan;
 
 import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Join;
 import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rel.SetOp;
+import dev.farjoin.algebra.Rel.Shared;
+import dev.farjoin.algebra.Rel.TableCall;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
 import dev.farjoin.plan.cost.CostModel;
 import dev.farjoin.plan.cost.Estimator;
 import dev.farjoin.plan.cost.Observations;
 import dev.farjoin.plan.cost.Sites;
+import dev.farjoin.plan.place.Capabilities;
+import dev.farjoin.plan.place.Context;
 import dev.farjoin.plan.place.Hints;
+import dev.farjoin.plan.place.Placer;
+import dev.farjoin.plan.rewrite.EnforceGuards;
+import dev.farjoin.plan.rewrite.Rewriter;
 import dev.farjoin.plan.step.Step;
+import dev.farjoin.plan.step.Steps;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Turns a bound query into a plan. */
 public final class Planner {
+  /** A result smaller than this is not worth splitting a statement that one site can run. */
+  private static final double LARGE_RESULT_ROWS = 10_000;
+
+  /** A site knows its own tables better than we do, so a split must be clearly better. */
+  private static final double SPLIT_MARGIN = 1.5;
+
   private final Sites sites;
   private final Observations observed;
   private final Request request;
@@ -25,16 +45,121 @@ public final class Planner {
   }
 
   public Plan plan(Rel query) {
-    Estimator estimator = new Estimator(sites, observed, false);
     Hints hints = new Hints(request.hints(), query, request.pushdown());
+    Context guessing = context(hints, false);
+    if (!request.pushdown()) {
+      return finish(fetchingEverything(Rewriter.pruned(query)), guessing);
+    }
+    if (Capabilities.sites(query).stream().allMatch(SiteId::isLocal)
+        && Rels.find(query, TableCall.class).isEmpty()) {
+      hints.wholeAt(SiteId.LOCAL);
+      return finish(Step.at(SiteId.LOCAL, Rewriter.pruned(query)), guessing);
+    }
+    Rel simple = Rewriter.simplified(query, sites);
+    Optional<Step> whole = whole(simple, hints);
+    if (whole.isPresent() && !maySplit(whole.get(), guessing)) {
+      hints.wholeAt(whole.get().site());
+      return finish(whole.get(), guessing);
+    }
+    Context context = context(hints, true);
+    Rel rewritten =
+        Rewriter.forPlacement(
+            simple,
+            sites,
+            context.estimator(),
+            rel -> Capabilities.soleSite(rel, sites).isPresent());
+    Placer.Placement placement = new Placer(context).place(rewritten, request.destination());
+    if (whole.isPresent() && !isClearlyBetter(placement, whole.get().site(), context)) {
+      hints.wholeAt(whole.get().site());
+      return finish(whole.get(), context);
+    }
+    return finish(placement.best(), context);
+  }
+
+  private Context context(Hints hints, boolean asking) {
+    Estimator estimator = new Estimator(sites, observed, asking);
+    return new Context(
+        sites, estimator, new CostModel(sites, estimator), hints, request.noShipping());
+  }
+
+  /** The reference plan. It shares no rewrite with the others but the pruning of columns. */
+  private static Step fetchingEverything(Rel query) {
     Rel fetched =
         Rels.rewriteAll(
             query,
-            rel ->
-                rel instanceof Scan scan && !scan.table().site().isLocal()
-                    ? Step.at(scan.table().site(), scan)
-                    : rel);
-    return new Tuning(sites, estimator, new CostModel(sites, estimator), hints)
-        .finish(Step.at(SiteId.LOCAL, fetched), request, List.of());
+            rel -> {
+              if (rel instanceof TableCall) {
+                return Step.at(
+                    SiteId.LOCAL, Rels.mapInputs(rel, cursor -> Step.at(SiteId.LOCAL, cursor)));
+              }
+              return rel instanceof Scan scan && !scan.table().site().isLocal()
+                  ? Step.at(scan.table().site(), scan)
+                  : rel;
+            });
+    return fetched instanceof Step step ? step : Step.at(SiteId.LOCAL, fetched);
+  }
+
+  /** The query as one statement, where one link has all its tables and accepts all of it. */
+  private Optional<Step> whole(Rel query, Hints hints) {
+    if (Capabilities.sites(query).size() != 1 || hints.splitsUnions()) {
+      return Optional.empty();
+    }
+    Rel tidied = Rewriter.tidied(query);
+    return Capabilities.soleSite(tidied, sites)
+        .or(
+            () ->
+                Capabilities.sites(tidied).isEmpty() ? Optional.of(SiteId.LOCAL) : Optional.empty())
+        .filter(site -> !site.isLocal() || Rels.find(tidied, TableCall.class).isEmpty())
+        .map(site -> Step.at(site, tidied));
+  }
+
+  /**
+   * A join may multiply its rows, or be slow at its site; a union's branches may run side by side.
+   */
+  private boolean maySplit(Step whole, Context context) {
+    if (whole.site().isLocal() || whole.site().equals(request.destination())) {
+      return false;
+    }
+    boolean joins = !Rels.find(whole, Join.class).isEmpty();
+    return (joins
+            && (!sites.dialect(whole.site()).speeds().hashJoins()
+                || context.estimator().of(whole).rows() > LARGE_RESULT_ROWS))
+        || Rels.find(whole, SetOp.class).stream().anyMatch(SetOp::isUnionAll);
+  }
+
+  private static boolean isClearlyBetter(Placer.Placement placement, SiteId site, Context context) {
+    Step there = placement.bySite().get(site);
+    return Steps.inOrder(placement.best()).size() > 1
+        && there != null
+        && context.costs().ofStep(placement.best()).seconds() * SPLIT_MARGIN + 0.02
+            < context.costs().ofStep(there).seconds();
+  }
+
+  private Plan finish(Step placed, Context context) {
+    Step root = guarded(placed);
+    List<String> notes =
+        request.explained() ? Notes.of(root, sites, request.pushdown()) : List.of();
+    return new Tuning(context).finish(root, request, notes);
+  }
+
+  private Step guarded(Step step) {
+    Map<Shared.Definition, Shared.Definition> definitions = new HashMap<>();
+    return (Step)
+        new Object() {
+          Rel guard(Rel rel, SiteId site) {
+            SiteId at = rel instanceof Step inner ? inner.site() : site;
+            UnaryOperator<Rel> below = child -> guard(child, at);
+            Rel operator =
+                rel instanceof Shared use
+                    ? Rels.redefine(use, definitions, below)
+                    : Rels.mapSubqueries(Rels.mapInputs(rel, below), below);
+            Rel guarded = EnforceGuards.apply(operator);
+            return guarded == operator
+                    || at.isLocal()
+                    || Capabilities.toOperator(guarded, sites.dialect(at)).isEmpty()
+                ? guarded
+                : operator;
+          }
+        }.guard(step, step.site());
   }
 }

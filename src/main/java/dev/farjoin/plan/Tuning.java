@@ -10,6 +10,7 @@ import dev.farjoin.plan.cost.CostModel;
 import dev.farjoin.plan.cost.Estimate;
 import dev.farjoin.plan.cost.Estimator;
 import dev.farjoin.plan.cost.Sites;
+import dev.farjoin.plan.place.Context;
 import dev.farjoin.plan.place.Hints;
 import dev.farjoin.plan.rewrite.Cardinality;
 import dev.farjoin.plan.step.Reduction;
@@ -38,15 +39,32 @@ final class Tuning {
   private final CostModel costs;
   private final Hints hints;
 
-  Tuning(Sites sites, Estimator estimator, CostModel costs, Hints hints) {
-    this.sites = sites;
-    this.estimator = estimator;
-    this.costs = costs;
-    this.hints = hints;
+  Tuning(Context context) {
+    this.sites = context.sites();
+    this.estimator = context.estimator();
+    this.costs = context.costs();
+    this.hints = context.hints();
   }
 
   Plan finish(Step root, Request request, List<String> notes) {
     List<Step> steps = Steps.inOrder(root);
+    if (steps.size() == 1 && root.site().isLocal() && !request.explained()) {
+      // Nothing hangs on its estimates, and statistics of local tables take work to gather.
+      PlannedStep only =
+          new PlannedStep(
+              root,
+              "s1",
+              sites.dialect(root.site()),
+              Set.of(),
+              new Estimate(1, Map.of()),
+              0,
+              0,
+              0,
+              0,
+              1,
+              1);
+      return new Plan(List.of(only), Map.of(), notes, hints.report(), true);
+    }
     boolean mayStop = request.pushdown() && request.adaptive() && !hints.shapeJoins();
     Set<Step.Id> joined = mayStop ? joinedSteps(root) : Set.of();
     Map<Step.Id, Integer> slices = new HashMap<>();

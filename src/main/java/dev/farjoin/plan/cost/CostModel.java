@@ -72,6 +72,19 @@ public final class CostModel {
     return of(step.input(), step.site()).plusWork(STEP_SECONDS + fetchSeconds(step));
   }
 
+  /** The time until the last step's rows are at the site that wants them. */
+  public double secondsToDeliver(Step last, SiteId destination) {
+    if (last.site().equals(destination)) {
+      return of(last.input(), destination).seconds();
+    }
+    double writing =
+        destination.isLocal()
+            ? 0
+            : sites.network(destination).roundTripSeconds()
+                + sendSeconds(destination, shipBytes(last), values(last));
+    return ofStep(last).seconds() + writing;
+  }
+
   /** The bytes of a remote step's result. */
   public double fetchBytes(Step step) {
     Estimate estimate = estimator.of(step);

@@ -2,11 +2,16 @@ package dev.farjoin.plan.place;
 
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rel.TableCall;
 import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.plan.cost.Sites;
 import dev.farjoin.plan.step.Outline;
 import dev.farjoin.site.Dialect;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Asks dialects what may run at their sites. */
 public final class Capabilities {
@@ -17,6 +22,21 @@ public final class Capabilities {
 
   public static double mostShippedValues() {
     return Math.min(10e6, Runtime.getRuntime().maxMemory() / HEAP_BYTES_A_VALUE);
+  }
+
+  /** The sites of the tables that a tree reads. */
+  public static Set<SiteId> sites(Rel tree) {
+    return Rels.find(tree, Scan.class).stream()
+        .map(scan -> scan.table().site())
+        .collect(Collectors.toSet());
+  }
+
+  /** The site that has all of a tree's tables and accepts all its operators, if there is one. */
+  public static Optional<SiteId> soleSite(Rel tree, Sites sites) {
+    Set<SiteId> read = sites(tree);
+    return read.stream()
+        .findFirst()
+        .filter(site -> read.size() == 1 && objection(tree, sites.dialect(site)).isEmpty());
   }
 
   /** The first objection to any operator of a tree that has no steps. */
@@ -31,7 +51,7 @@ public final class Capabilities {
   }
 
   /** The objection to one operator, whose expressions may use other steps' results. */
-  static Optional<String> toOperator(Rel operator, Dialect dialect) {
+  public static Optional<String> toOperator(Rel operator, Dialect dialect) {
     return operator instanceof TableCall call
         ? Optional.of(call.function().name() + " is a Java function")
         : dialect.objection(operator.mapExpressions(Capabilities::outline));

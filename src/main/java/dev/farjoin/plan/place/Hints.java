@@ -1,22 +1,25 @@
 package dev.farjoin.plan.place;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Sets;
 import dev.farjoin.algebra.Hint;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rel.SetOp;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
 import dev.farjoin.algebra.Source;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A statement's hints as the search uses them, and what became of each. */
 public final class Hints {
@@ -111,10 +114,6 @@ public final class Hints {
             .toList();
   }
 
-  SiteId drivingSite(Hint hint) {
-    return requireNonNull(drivingSites.get(hint));
-  }
-
   /** The tables that a hint is about: those that it names, or else its whole query block. */
   static List<Set<Source>> targets(Hint hint) {
     List<Hint.Argument> named = aliases(hint);
@@ -123,9 +122,126 @@ public final class Hints {
         : named.stream().map(Hint.Argument::sources).toList();
   }
 
-  /** Notes that the search came to a decision on which the hint has a say. */
-  void applied(Hint hint) {
-    applied.add(hint);
+  /** Which input of a join is reduced by the other's keys. */
+  enum Reduced {
+    NEITHER,
+    LEFT,
+    RIGHT
+  }
+
+  /** The tables of a tree, where some hint could care. */
+  Set<Source> sources(Rel rel) {
+    return all.isEmpty()
+        ? Set.of()
+        : Rels.find(rel, Scan.class).stream().map(Scan::source).collect(Collectors.toSet());
+  }
+
+  /** Whether a subtree is a view whose joins must not be mixed with those around it. */
+  boolean isFence(Rel rel) {
+    List<Hint> fencing =
+        named("NO_MERGE").stream().filter(hint -> targets(hint).contains(sources(rel))).toList();
+    applied.addAll(fencing);
+    return !fencing.isEmpty();
+  }
+
+  boolean wantsLookups(Set<Source> input) {
+    return named("USE_NL").stream().anyMatch(hint -> targets(hint).contains(input));
+  }
+
+  /**
+   * The hints that go against running this operator, which is outside the search over joins, here.
+   */
+  Set<Hint> brokenBy(Rel operator, SiteId site) {
+    if (all.isEmpty()) {
+      return Set.of();
+    }
+    if (operator instanceof SetOp union
+        && union.isUnionAll()
+        && !Capabilities.sites(union).stream().allMatch(SiteId::isLocal)) {
+      applied.addAll(named("PQ_CONCURRENT_UNION"));
+      return site.isLocal() ? Set.of() : Set.copyOf(named("PQ_CONCURRENT_UNION"));
+    }
+    List<Rel> parts =
+        Stream.concat(operator.inputs().stream(), Rels.subqueries(operator).stream()).toList();
+    return parts.size() == 2 && !(operator instanceof SetOp)
+        ? brokenBySite(sources(parts.get(0)), sources(parts.get(1)), site)
+        : Set.of();
+  }
+
+  Set<Hint> brokenByJoin(
+      Set<Source> left, Set<Source> right, SiteId site, boolean shipped, Reduced reduced) {
+    if (all.isEmpty()) {
+      return Set.of();
+    }
+    Set<Hint> broken = brokenByOrder(left, right);
+    broken.addAll(brokenBySite(left, right, site));
+    for (Reduced side : List.of(Reduced.LEFT, Reduced.RIGHT)) {
+      Set<Source> input = side == Reduced.LEFT ? left : right;
+      Set<Source> other = side == Reduced.LEFT ? right : left;
+      // Where both inputs are named, as in USE_NL(a b), looking up either one will do.
+      judge(
+          "USE_NL",
+          hint -> targets(hint).contains(input),
+          hint -> reduced == side || (reduced != Reduced.NEITHER && targets(hint).contains(other)),
+          broken);
+      judge(
+          "USE_HASH",
+          hint -> targets(hint).contains(input),
+          hint -> site.isLocal() && reduced != side && !shipped,
+          broken);
+      judge("LEADING", hint -> targets(hint).get(0).equals(input), hint -> reduced != side, broken);
+    }
+    return broken;
+  }
+
+  /** Each prefix of a LEADING list must be joined before any table outside it is added. */
+  Set<Hint> brokenByOrder(Set<Source> left, Set<Source> right) {
+    Set<Hint> broken = new HashSet<>();
+    Set<Source> both = Sets.union(left, right);
+    for (Hint hint : named("LEADING")) {
+      Set<Source> prefix = new HashSet<>();
+      for (Set<Source> next : targets(hint)) {
+        prefix.addAll(next);
+        if (!Collections.disjoint(both, prefix)
+            && !prefix.containsAll(both)
+            && !left.containsAll(prefix)
+            && !right.containsAll(prefix)) {
+          broken.add(hint);
+        }
+      }
+    }
+    return broken;
+  }
+
+  private Set<Hint> brokenBySite(Set<Source> left, Set<Source> right, SiteId site) {
+    Set<Hint> broken = new HashSet<>();
+    judge(
+        "DRIVING_SITE",
+        hint -> drives(hint, left, right) || drives(hint, right, left),
+        hint -> site.equals(drivingSites.get(hint)),
+        broken);
+    return broken;
+  }
+
+  /**
+   * A hint in a block of one table, such as a subquery, is about that table's join with the rest.
+   */
+  private static boolean drives(Hint hint, Set<Source> side, Set<Source> other) {
+    Set<Source> named = targets(hint).get(0);
+    return !Collections.disjoint(side, named)
+        && (named.containsAll(hint.block()) || !Collections.disjoint(other, hint.block()));
+  }
+
+  private void judge(
+      String name, Predicate<Hint> applies, Predicate<Hint> isKept, Set<Hint> broken) {
+    for (Hint hint : named(name)) {
+      if (applies.test(hint)) {
+        applied.add(hint);
+        if (!isKept.test(hint)) {
+          broken.add(hint);
+        }
+      }
+    }
   }
 
   /** Notes the hints that the chosen plan goes against, no plan having kept to them all. */

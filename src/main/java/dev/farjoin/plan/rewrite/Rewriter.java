@@ -1,12 +1,79 @@
 package dev.farjoin.plan.rewrite;
 
+import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Join;
+import dev.farjoin.algebra.Rel.Project;
+import dev.farjoin.algebra.Rel.Values;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.plan.cost.Estimator;
+import dev.farjoin.plan.cost.Sites;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 
-/** The rewrites, in the order in which they are applied. */
+/** The rewrites, in the order in which they are applied. None changes the columns of its query. */
 public final class Rewriter {
   private Rewriter() {}
 
+  /** All that the reference mode and the local site need. */
+  public static Rel pruned(Rel query) {
+    return PruneColumns.apply(query);
+  }
+
+  public static Rel simplified(Rel query, Sites sites) {
+    Rel simple = SimplifyExpressions.apply(query);
+    Rel folded = FoldConstants.apply(simple, sites);
+    return folded == simple ? simple : SimplifyExpressions.apply(folded);
+  }
+
+  /** For a query that one site may run: subqueries stay as they were written. */
+  public static Rel tidied(Rel query) {
+    return PruneColumns.apply(PushLimits.apply(filtersPushed(query)));
+  }
+
+  /**
+   * For a query that spans sites.
+   *
+   * @param runsWhole whether one site can run a whole tree
+   */
+  public static Rel forPlacement(
+      Rel query, Sites sites, Estimator estimator, Predicate<Rel> runsWhole) {
+    Rel rel = InlineSharedQueries.apply(query, estimator);
+    rel = new UnnestSubqueries(estimator, runsWhole).apply(rel);
+    rel = ExpandAcrossSites.apply(rel, runsWhole);
+    // Conditions that meet constants on their way down become constant themselves.
+    return tidied(simplified(filtersPushed(rel), sites));
+  }
+
+  /** For a remote statement into which other steps' results have just been put. */
   public static Rel withValuesKnown(Rel statement) {
-    return statement;
+    Rel known = PropagateConstants.apply(SimplifyExpressions.apply(statement));
+    return Rels.find(statement, Values.class).isEmpty() ? known : filtersPushed(known);
+  }
+
+  /**
+   * Whether a condition on these columns gives the same rows below an aggregate, window or sort.
+   */
+  public static boolean filterPasses(Rel.Unary operator, Set<Column> columns) {
+    return PushFilters.passes(operator, columns);
+  }
+
+  private static Rel filtersPushed(Rel query) {
+    // A full join that becomes a left one may swap its inputs, so positions are pinned first.
+    Rel pinned =
+        Rels.find(query, Join.class).stream().anyMatch(join -> join.kind() == Join.Kind.FULL)
+            ? withPinnedColumns(query)
+            : query;
+    return PropagateConstants.apply(PushFilters.apply(PropagateConstants.apply(pinned)));
+  }
+
+  private static Rel withPinnedColumns(Rel query) {
+    return Rels.rewriteAll(
+        query,
+        rel ->
+            rel instanceof Join join && join.kind() == Join.Kind.FULL
+                ? new Project(join, join.columns(), List.copyOf(join.columns()))
+                : rel);
   }
 }

@@ -1,0 +1,39 @@
+package dev.farjoin.plan.place;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.plan.cost.CostModel;
+import dev.farjoin.plan.cost.Estimator;
+import dev.farjoin.plan.cost.Sites;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one search works with.
+ *
+ * @param noShipping sites that must not be sent rows
+ */
+public record Context(
+    Sites sites, Estimator estimator, CostModel costs, Hints hints, Set<SiteId> noShipping) {
+  double seconds(Choice choice) {
+    return costs.of(choice.rel(), choice.site()).seconds();
+  }
+
+  /** Hints come before time. */
+  boolean isBetter(Choice choice, @Nullable Choice than) {
+    if (than == null) {
+      return true;
+    }
+    int broken = choice.broken().size() - than.broken().size();
+    return broken == 0 ? seconds(choice) < seconds(than) : broken < 0;
+  }
+
+  boolean accepts(SiteId site, Rel operator) {
+    return site.isLocal() || Capabilities.toOperator(operator, sites.dialect(site)).isEmpty();
+  }
+
+  boolean accepts(SiteId site, Expr expr) {
+    return site.isLocal() || Capabilities.toExpression(expr, sites.dialect(site)).isEmpty();
+  }
+}

@@ -1,0 +1,289 @@
+package dev.farjoin.plan.place;
+
+import com.google.common.collect.Sets;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Aggregate;
+import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.Join;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.plan.step.Step;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ways to join two sets of inputs: at either one's link with the other shipped there, or here
+ * with both pulled, one of them perhaps reduced by the other's keys. Any set may also be
+ * pre-aggregated before it is pulled.
+ */
+final class JoinMoves {
+  /** Grouping that leaves more than this share of the rows is not worth its work. */
+  private static final double WORTH_GROUPING = 0.6;
+
+  private final Context context;
+  private final Placer placer;
+  private final Reducer reducer;
+  private final JoinGraph graph;
+  private final @Nullable Grouping grouping;
+  private final Set<Column> demand;
+
+  /**
+   * A set of inputs, joined.
+   *
+   * @param logical some join of them, which carries the set's one estimate
+   * @param grouped the choices in which part of the aggregate above is already done
+   */
+  record Subset(long mask, Rel logical, Set<Source> sources, Options plain, Options grouped) {}
+
+  record Operands(Subset left, Subset right) {}
+
+  JoinMoves(
+      Context context,
+      Placer placer,
+      Reducer reducer,
+      JoinGraph graph,
+      @Nullable Grouping grouping,
+      Set<Column> demand) {
+    this.context = context;
+    this.placer = placer;
+    this.reducer = reducer;
+    this.graph = graph;
+    this.grouping = grouping;
+    this.demand = demand;
+  }
+
+  Subset input(int index) {
+    long mask = 1L << index;
+    JoinGraph.Input input = graph.inputs().get(index);
+    Options options =
+        placer.options(input.rel(), graph.needed(mask, input.rel().columns(), demand), false);
+    Subset subset =
+        new Subset(
+            mask, input.rel(), context.hints().sources(input.rel()), options, options.sibling());
+    if (!input.kind().keepsRightColumns()) {
+      offerDistinct(options);
+    } else {
+      offerPreAggregated(subset);
+      preAggregation(mask, input.rel().columns())
+          .ifPresent(
+              split ->
+                  split
+                      .overBranches(input.rel())
+                      .ifPresent(union -> offerBranches(subset, split, union)));
+    }
+    return subset;
+  }
+
+  /** A semi or anti join asks only whether a row is there, so one of each is enough to move. */
+  private void offerDistinct(Options options) {
+    for (Choice choice : List.copyOf(options.choices())) {
+      Rel distinct = Rels.distinct(choice.rel(), choice.needed());
+      if (shrinks(choice.rel(), distinct)
+          && context.accepts(choice.site(), distinct)
+          && (distinct instanceof Aggregate || !choice.batched())) {
+        options.offer(
+            choice.as(
+                new Step(new Step.Id(), choice.site(), distinct, distinct instanceof Aggregate),
+                SiteId.LOCAL,
+                false));
+      }
+    }
+  }
+
+  private boolean shrinks(Rel input, Rel grouped) {
+    return context.estimator().of(grouped).rows()
+        < WORTH_GROUPING * context.estimator().of(input).rows();
+  }
+
+  private Optional<PreAggregation> preAggregation(long mask, List<Column> available) {
+    return grouping == null
+        ? Optional.empty()
+        : PreAggregation.of(
+            grouping,
+            available,
+            above -> graph.needed(mask, available, above),
+            graph.kind(mask) == Join.Kind.LEFT,
+            mask == graph.all() && graph.deferred().isEmpty());
+  }
+
+  private void offerPreAggregated(Subset subset) {
+    for (Choice choice : subset.plain.choices()) {
+      if (choice.site().isLocal()) {
+        continue;
+      }
+      preAggregation(subset.mask, choice.needed())
+          .ifPresent(
+              split -> {
+                Rel partial = split.partial().over(choice.rel());
+                if (shrinks(choice.rel(), partial)
+                    && context.accepts(choice.site(), partial)
+                    && split.partial().keys().values().stream()
+                        .allMatch(key -> context.accepts(choice.site(), key))) {
+                  Step step = new Step(new Step.Id(), choice.site(), partial, true);
+                  subset.grouped.offer(
+                      new Choice(
+                          step,
+                          SiteId.LOCAL,
+                          step.columns(),
+                          choice.broken(),
+                          false,
+                          split.rest()));
+                }
+              });
+    }
+  }
+
+  private void offerBranches(Subset subset, PreAggregation split, Rel union) {
+    if (shrinks(subset.logical, union) || split.partial().keys().isEmpty()) {
+      subset.grouped.offer(
+          placer
+              .options(union, Set.copyOf(union.columns()), false)
+              .here()
+              .withPartial(split.rest()));
+    }
+  }
+
+  double rows(Operands operands) {
+    return context.estimator().of(logical(operands)).rows();
+  }
+
+  private Rel logical(Operands operands) {
+    return graph.join(
+        operands.left.mask, operands.left.logical, operands.right.mask, operands.right.logical);
+  }
+
+  boolean shareALink(Operands operands) {
+    return Sets.intersection(
+                Options.sites(List.of(operands.left.plain)),
+                Options.sites(List.of(operands.right.plain)))
+            .size()
+        > 1;
+  }
+
+  int brokenOrder(Operands operands) {
+    return context.hints().brokenByOrder(operands.left.sources, operands.right.sources).size();
+  }
+
+  /** What having the join here costs beyond having its operands here; below zero where it saves. */
+  double addedSeconds(Operands operands, Subset joined) {
+    return context.seconds(joined.plain.here())
+        - context.seconds(operands.left.plain.here())
+        - context.seconds(operands.right.plain.here());
+  }
+
+  /** The set that each of these pairs makes. */
+  Subset join(List<Operands> splits) {
+    Rel logical =
+        Collections.max(
+            splits.stream().map(this::logical).toList(),
+            Comparator.comparingDouble(rel -> context.estimator().of(rel).rows()));
+    Operands first = splits.get(0);
+    Options plain = first.left.plain.sibling();
+    Subset subset =
+        new Subset(
+            first.left.mask | first.right.mask,
+            logical,
+            Set.copyOf(Sets.union(first.left.sources, first.right.sources)),
+            plain,
+            plain.sibling());
+    for (Operands split : splits) {
+      Joiner joiner = new Joiner(split, subset);
+      joiner.offer(split.left.plain, split.right.plain, subset.plain);
+      joiner.offer(split.left.grouped, split.right.plain, subset.grouped);
+      joiner.offer(split.left.plain, split.right.grouped, subset.grouped);
+    }
+    offerPreAggregated(subset);
+    return subset;
+  }
+
+  private final class Joiner {
+    private final Subset left;
+    private final Subset right;
+    private final Subset result;
+    private final Join.Kind kind;
+
+    Joiner(Operands operands, Subset result) {
+      this.left = operands.left;
+      this.right = operands.right;
+      this.result = result;
+      this.kind = graph.kind(right.mask);
+    }
+
+    void offer(Options lefts, Options rights, Options into) {
+      if (lefts.isEmpty() || rights.isEmpty()) {
+        return;
+      }
+      for (SiteId site : Options.sites(List.of(lefts, rights))) {
+        Optional<Choice> l = lefts.at(site);
+        Optional<Choice> r = rights.at(site);
+        if (l.isPresent() && r.isPresent()) {
+          join(l.get(), r.get(), Hints.Reduced.NEITHER, into);
+        }
+      }
+      reduce(lefts, rights, Hints.Reduced.RIGHT, into);
+      // The rows that a left or anti join finds no partner for are just the ones that it keeps.
+      if (kind == Join.Kind.INNER || kind == Join.Kind.SEMI) {
+        reduce(rights, lefts, Hints.Reduced.LEFT, into);
+      }
+    }
+
+    private void reduce(Options sources, Options targets, Hints.Reduced side, Options into) {
+      Choice source = sources.here();
+      Choice staged = source.as(source.asStep(), SiteId.LOCAL, false);
+      boolean isRight = side == Hints.Reduced.RIGHT;
+      boolean forced = context.hints().wantsLookups(isRight ? right.sources : left.sources);
+      for (Choice choice : targets.choices()) {
+        Choice target = targets.move(choice, SiteId.LOCAL).orElseThrow();
+        Rel plain =
+            isRight
+                ? graph.join(left.mask, staged.rel(), right.mask, target.rel())
+                : graph.join(left.mask, target.rel(), right.mask, staged.rel());
+        List<Expr> on =
+            ((Join) (plain instanceof Filter filter ? filter.input() : plain)).conditions();
+        for (Rel reduced : reducer.reductions((Step) staged.rel(), target.rel(), on, forced)) {
+          Choice smaller = target.as(reduced, SiteId.LOCAL, false);
+          join(isRight ? staged : smaller, isRight ? smaller : staged, side, into);
+        }
+      }
+    }
+
+    private void join(Choice l, Choice r, Hints.Reduced reduced, Options into) {
+      if (r.batched() && (l.batched() || kind != Join.Kind.INNER)) {
+        return;
+      }
+      SiteId site = l.site();
+      Rel rel = graph.join(left.mask, l.rel(), right.mask, r.rel());
+      if (!context.accepts(site, rel)
+          || (rel instanceof Filter filter && !context.accepts(site, filter.input()))) {
+        return;
+      }
+      Grouping partial = l.partial() == null ? r.partial() : l.partial();
+      if (partial == null) {
+        context.estimator().pin(rel, context.estimator().of(result.logical));
+      }
+      Set<Column> needed =
+          graph.needed(result.mask, rel.columns(), partial == null ? demand : partial.demand());
+      boolean shipped = !site.isLocal() && (l.rel() instanceof Step || r.rel() instanceof Step);
+      into.offer(
+          new Choice(
+                  rel,
+                  site,
+                  Choice.among(rel, needed),
+                  l.broken(),
+                  l.batched() || r.batched(),
+                  partial)
+              .breaking(r.broken())
+              .breaking(
+                  context
+                      .hints()
+                      .brokenByJoin(left.sources, right.sources, site, shipped, reduced)));
+    }
+  }
+}

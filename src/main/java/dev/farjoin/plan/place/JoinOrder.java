@@ -1,0 +1,143 @@
+package dev.farjoin.plan.place;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
+
+/** Chooses which sets of inputs to join: every way where there are few, greedily otherwise. */
+final class JoinOrder {
+  private static final int MOST_EXHAUSTIVE_INPUTS = 10;
+  private static final int MOST_EXHAUSTIVE_PAIRS = 400;
+
+  /** How many of the smallest joins are fully costed in each greedy round. */
+  private static final int SHORTLIST = 3;
+
+  private final JoinGraph graph;
+  private final JoinMoves moves;
+
+  private record Pair(long left, long right) {
+    long both() {
+      return left | right;
+    }
+  }
+
+  JoinOrder(JoinGraph graph, JoinMoves moves) {
+    this.graph = graph;
+    this.moves = moves;
+  }
+
+  JoinMoves.Subset search() {
+    Map<Long, JoinMoves.Subset> subsets = new LinkedHashMap<>();
+    for (int input = 0; input < graph.inputs().size(); input++) {
+      subsets.put(1L << input, moves.input(input));
+    }
+    Map<Long, List<Pair>> splits = connectedSplits();
+    if (splits.containsKey(graph.all())) {
+      splits.forEach(
+          (set, pairs) ->
+              subsets.put(
+                  set, moves.join(pairs.stream().map(pair -> operands(pair, subsets)).toList())));
+    } else {
+      greedy(subsets);
+    }
+    return requireNonNull(subsets.get(graph.all()));
+  }
+
+  private static JoinMoves.Operands operands(Pair pair, Map<Long, JoinMoves.Subset> subsets) {
+    return new JoinMoves.Operands(
+        requireNonNull(subsets.get(pair.left)), requireNonNull(subsets.get(pair.right)));
+  }
+
+  /** Every way to build each set without a cross product, smaller sets first; none if too many. */
+  private Map<Long, List<Pair>> connectedSplits() {
+    Map<Long, List<Pair>> splits = new LinkedHashMap<>();
+    if (graph.inputs().size() > MOST_EXHAUSTIVE_INPUTS) {
+      return splits;
+    }
+    LongPredicate isBuilt = set -> Long.bitCount(set) == 1 || splits.containsKey(set);
+    int count = 0;
+    for (long set = 1; set <= graph.all(); set++) {
+      for (long part = (set - 1) & set; part > 0; part = (part - 1) & set) {
+        Optional<Pair> pair =
+            part < (set ^ part) && isBuilt.test(part) && isBuilt.test(set ^ part)
+                ? legal(part, set ^ part)
+                : Optional.empty();
+        if (pair.isPresent() && graph.connects(pair.get().left, pair.get().right)) {
+          splits.computeIfAbsent(set, unused -> new ArrayList<>()).add(pair.get());
+          if (++count > MOST_EXHAUSTIVE_PAIRS) {
+            return Map.of();
+          }
+        }
+      }
+    }
+    return splits;
+  }
+
+  private Optional<Pair> legal(long a, long b) {
+    if (graph.isLegal(a, b)) {
+      return Optional.of(new Pair(a, b));
+    }
+    return graph.isLegal(b, a) ? Optional.of(new Pair(b, a)) : Optional.empty();
+  }
+
+  /** Joins the pair that saves most, among the smallest joins and the smallest within one link. */
+  private void greedy(Map<Long, JoinMoves.Subset> parts) {
+    Map<Pair, Double> sizes = new HashMap<>();
+    Map<Pair, JoinMoves.Subset> joined = new HashMap<>();
+    while (parts.size() > 1) {
+      List<Pair> pairs = candidates(parts.keySet());
+      pairs.forEach(
+          pair -> sizes.computeIfAbsent(pair, unused -> moves.rows(operands(pair, parts))));
+      pairs.sort(
+          Comparator.<Pair>comparingInt(pair -> moves.brokenOrder(operands(pair, parts)))
+              .thenComparing(pair -> requireNonNull(sizes.get(pair))));
+      Set<Pair> shortlist =
+          new LinkedHashSet<>(pairs.subList(0, Math.min(SHORTLIST, pairs.size())));
+      pairs.stream()
+          .filter(pair -> moves.shareALink(operands(pair, parts)))
+          .findFirst()
+          .ifPresent(shortlist::add);
+      Function<Pair, JoinMoves.Subset> join =
+          pair ->
+              joined.computeIfAbsent(pair, unused -> moves.join(List.of(operands(pair, parts))));
+      Pair best =
+          Collections.min(
+              shortlist,
+              Comparator.<Pair>comparingInt(pair -> moves.brokenOrder(operands(pair, parts)))
+                  .thenComparingDouble(
+                      pair -> moves.addedSeconds(operands(pair, parts), join.apply(pair))));
+      JoinMoves.Subset result = join.apply(best);
+      parts.remove(best.left);
+      parts.remove(best.right);
+      parts.put(best.both(), result);
+    }
+  }
+
+  private List<Pair> candidates(Set<Long> sets) {
+    List<Pair> all = new ArrayList<>();
+    for (long a : sets) {
+      for (long b : sets) {
+        if (a < b) {
+          legal(a, b).ifPresent(all::add);
+        }
+      }
+    }
+    List<Pair> connected =
+        all.stream()
+            .filter(pair -> graph.connects(pair.left, pair.right))
+            .collect(Collectors.toCollection(ArrayList::new));
+    return connected.isEmpty() ? all : connected;
+  }
+}

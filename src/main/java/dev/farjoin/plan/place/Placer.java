@@ -1,0 +1,270 @@
+package dev.farjoin.plan.place;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Subquery;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.LastRound;
+import dev.farjoin.algebra.Rel.Project;
+import dev.farjoin.algebra.Rel.Recursive;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rel.SetOp;
+import dev.farjoin.algebra.Rel.Shared;
+import dev.farjoin.algebra.Rel.Sort;
+import dev.farjoin.algebra.Rel.TableCall;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.plan.rewrite.Errors;
+import dev.farjoin.plan.step.Step;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/** Finds, from the tables upward, the best way to compute each operator at each site. */
+public final class Placer {
+  private final Context context;
+  private final Reducer reducer;
+  private final Map<Shared.Definition, Shared.Definition> definitions = new HashMap<>();
+
+  /** The best plan, and the best that ends at each site. */
+  public record Placement(Step best, Map<SiteId, Step> bySite) {}
+
+  public Placer(Context context) {
+    this.context = context;
+    this.reducer = new Reducer(context);
+  }
+
+  /** Places a query whose rows are wanted at a site, and tells the hints how they fared. */
+  public Placement place(Rel query, SiteId destination) {
+    Options options = options(query, Set.copyOf(query.columns()), true);
+    Map<SiteId, Step> bySite = new HashMap<>();
+    options.choices().forEach(choice -> bySite.put(choice.site(), whole(choice, query)));
+    Choice best = best(options, query, destination);
+    context.hints().broken(best.broken());
+    return new Placement(whole(best, query), bySite);
+  }
+
+  private static Step whole(Choice choice, Rel query) {
+    return choice.rel() instanceof Step step && step.columns().equals(query.columns())
+        ? step
+        : Step.at(choice.site(), Rels.keep(choice.rel(), query.columns()));
+  }
+
+  private Choice best(Options options, Rel query, SiteId destination) {
+    ToDoubleFunction<Choice> seconds =
+        choice -> context.costs().secondsToDeliver(whole(choice, query), destination);
+    return Collections.min(
+        options.choices(),
+        Comparator.<Choice>comparingInt(choice -> choice.broken().size())
+            .thenComparingDouble(seconds));
+  }
+
+  private Step ownStep(Rel query, boolean ordered) {
+    Choice best = best(options(query, Set.copyOf(query.columns()), ordered), query, SiteId.LOCAL);
+    context.hints().broken(best.broken());
+    return whole(best, query);
+  }
+
+  Options options(Rel rel, Set<Column> needed, boolean ordered) {
+    boolean closed = isClosed(rel);
+    if (closed && JoinGraph.startsAt(rel)) {
+      return new Region(context, this, reducer).options(rel, needed);
+    }
+    Options options = new Options(context, closed, ordered);
+    if (rel instanceof Scan scan) {
+      options.offer(Choice.of(scan, scan.table().site(), needed));
+    } else if (rel instanceof Shared use) {
+      options.offer(
+          Choice.of(
+              Rels.redefine(use, definitions, query -> ownStep(query, false)),
+              SiteId.LOCAL,
+              needed));
+    } else if (rel instanceof TableCall call) {
+      options.offer(
+          Choice.of(
+              Step.at(SiteId.LOCAL, Rels.mapInputs(call, cursor -> ownStep(cursor, true))),
+              SiteId.LOCAL,
+              needed));
+    } else if (rel instanceof Filter filter) {
+      filter(filter, options(filter.input(), Rels.needs(filter, needed), ordered), needed, options);
+    } else {
+      boolean positional = rel instanceof SetOp || rel instanceof Recursive;
+      Set<Column> below = Rels.needs(rel, needed);
+      boolean keepsOrder =
+          rel instanceof Sort sort ? sort.keys().isEmpty() : ordered && rel instanceof Project;
+      operator(
+          rel,
+          rel.inputs().stream()
+              .map(
+                  input ->
+                      options(input, positional ? Set.copyOf(input.columns()) : below, keepsOrder))
+              .toList(),
+          needed,
+          options);
+      if (rel instanceof Recursive && closed) {
+        Capabilities.soleSite(rel, context.sites())
+            .ifPresent(site -> options.offer(Choice.of(rel, site, needed)));
+      }
+    }
+    return options;
+  }
+
+  /** Whether it can run on its own, with no outer row and no earlier round of a recursion. */
+  static boolean isClosed(Rel rel) {
+    Set<Source> open = new HashSet<>();
+    Set<Source> defined = new HashSet<>();
+    Rels.forEach(
+        rel,
+        node -> {
+          if (node instanceof LastRound last) {
+            open.add(last.name());
+          } else if (node instanceof Recursive recursive) {
+            defined.add(recursive.name());
+          }
+        });
+    return defined.containsAll(open) && Rels.outerColumns(rel).isEmpty();
+  }
+
+  /** Besides running whole at some site, a filter can leave at a link what that link can test. */
+  void filter(Filter filter, Options input, Set<Column> needed, Options result) {
+    Map<Rel, Options> bodies = bodies(filter);
+    operator(filter, List.of(input), bodies, needed, result);
+    for (SiteId site : Options.sites(List.of(input))) {
+      List<Expr> first = new ArrayList<>();
+      List<Expr> rest = new ArrayList<>();
+      for (Expr condition : filter.conditions()) {
+        boolean goes =
+            !Exprs.hasSubquery(condition)
+                && filter.input().columns().containsAll(Exprs.columns(condition))
+                && context.accepts(site, condition)
+                && !(Errors.canFail(condition)
+                    && rest.stream().anyMatch(earlier -> !Exprs.hasSubquery(earlier)));
+        (goes ? first : rest).add(condition);
+      }
+      if (!first.isEmpty() && !rest.isEmpty()) {
+        Filter lower = new Filter(filter.input(), first);
+        Filter upper = new Filter(lower, rest);
+        Options between = input.sibling();
+        at(site, lower, List.of(input), Map.of(), Rels.needs(upper, needed))
+            .ifPresent(between::offer);
+        if (!between.isEmpty()) {
+          operator(upper, List.of(between), bodies, needed, result);
+        }
+      }
+    }
+  }
+
+  /** Offers the operator at each site that accepts it. Its own inputs only give their columns. */
+  void operator(Rel operator, List<Options> inputs, Set<Column> needed, Options result) {
+    operator(operator, inputs, bodies(operator), needed, result);
+  }
+
+  private Map<Rel, Options> bodies(Rel operator) {
+    Map<Rel, Options> bodies = new IdentityHashMap<>();
+    Rels.mapSubqueriesWithForm(
+        operator,
+        (form, body) -> {
+          bodies.put(
+              body,
+              options(
+                  body,
+                  form == Subquery.Form.EXISTS ? Set.of() : Set.copyOf(body.columns()),
+                  false));
+          return body;
+        });
+    return bodies;
+  }
+
+  private void operator(
+      Rel operator,
+      List<Options> inputs,
+      Map<Rel, Options> bodies,
+      Set<Column> needed,
+      Options result) {
+    List<Options> all = new ArrayList<>(inputs);
+    Rels.subqueries(operator).forEach(body -> all.add(requireNonNull(bodies.get(body))));
+    for (SiteId site : operator instanceof Recursive ? Set.of(SiteId.LOCAL) : Options.sites(all)) {
+      at(site, operator, inputs, bodies, needed)
+          .ifPresent(
+              choice -> {
+                result.offer(choice);
+                if (site.isLocal()) {
+                  reducer.correlated(choice, Rels.needs(operator, needed)).ifPresent(result::offer);
+                }
+              });
+    }
+  }
+
+  private Optional<Choice> at(
+      SiteId site,
+      Rel operator,
+      List<Options> inputs,
+      Map<Rel, Options> bodies,
+      Set<Column> needed) {
+    List<Choice> parts = new ArrayList<>();
+    for (Options input :
+        Iterables.concat(
+            inputs,
+            Lists.transform(Rels.subqueries(operator), body -> requireNonNull(bodies.get(body))))) {
+      Optional<Choice> part = input.at(site);
+      boolean distributes =
+          parts.isEmpty() && (operator instanceof Filter || operator instanceof Project);
+      if (part.isEmpty() || (part.get().batched() && !distributes)) {
+        return Optional.empty();
+      }
+      parts.add(part.get());
+    }
+    boolean positional = operator instanceof SetOp || operator instanceof Recursive;
+    List<Rel> placed = new ArrayList<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      placed.add(
+          positional
+              ? Rels.keep(parts.get(i).rel(), operator.inputs().get(i).columns())
+              : parts.get(i).rel());
+    }
+    Rel rel =
+        Rels.mapSubqueriesWithForm(
+            inputs.isEmpty() ? operator : operator.withInputs(placed),
+            (form, body) -> {
+              Rel part = requireNonNull(bodies.get(body)).at(site).orElseThrow().rel();
+              return form == Subquery.Form.EXISTS ? part : inOrder(part, body.columns());
+            });
+    if (rel instanceof Filter upper && upper.input() instanceof Filter lower) {
+      rel =
+          new Filter(
+              lower.input(),
+              Stream.concat(lower.conditions().stream(), upper.conditions().stream()).toList());
+    }
+    if (!context.accepts(site, rel)) {
+      return Optional.empty();
+    }
+    Choice choice = parts.isEmpty() ? Choice.of(rel, site, needed) : parts.get(0).then(rel, needed);
+    for (Choice part : parts) {
+      choice = choice.breaking(part.broken());
+    }
+    return Optional.of(choice.breaking(context.hints().brokenBy(operator, site)));
+  }
+
+  /** A step stays bare, so that it is still recognised as a value from elsewhere. */
+  private static Rel inOrder(Rel rel, List<Column> columns) {
+    return rel instanceof Step step
+        ? step.withInput(Rels.keep(step.input(), columns))
+        : Rels.keep(rel, columns);
+  }
+}

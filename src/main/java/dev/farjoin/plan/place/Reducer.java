@@ -1,0 +1,263 @@
+package dev.farjoin.plan.place;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.JavaCall;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.Join;
+import dev.farjoin.algebra.Rel.Project;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rel.SetOp;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.plan.cost.ColumnFacts;
+import dev.farjoin.plan.cost.Comparison;
+import dev.farjoin.plan.cost.Estimate;
+import dev.farjoin.plan.cost.Selectivity;
+import dev.farjoin.plan.rewrite.Errors;
+import dev.farjoin.plan.rewrite.Rewriter;
+import dev.farjoin.plan.step.Reduction;
+import dev.farjoin.plan.step.Step;
+import dev.farjoin.plan.step.Steps;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Makes a link send only the rows that can match another input, by sending it that input's keys or
+ * bounds. The condition goes down through the target as any filter would, into every branch of a
+ * union, and counts only if it ends up in a remote statement.
+ */
+final class Reducer {
+  /** Keys that leave more than this share of the rows are not worth costing. */
+  private static final double WORTH_SENDING = 0.8;
+
+  private final Context context;
+
+  Reducer(Context context) {
+    this.context = context;
+  }
+
+  /**
+   * The target, which is at the local site, reduced in each way that the join's conditions allow.
+   */
+  List<Rel> reductions(Step source, Rel target, List<Expr> on, boolean forced) {
+    List<Comparison> comparisons =
+        Comparison.all(on, source.columns()::contains, target.columns()::contains);
+    List<Rel> reduced = new ArrayList<>();
+    for (List<Comparison> used : alternatives(comparisons)) {
+      Estimate whole = context.estimator().of(target);
+      Estimate left = Selectivity.filter(whole, conditions(source, used));
+      if (forced || left.rows() < WORTH_SENDING * whole.rows()) {
+        push(target, SiteId.LOCAL, source, used)
+            .ifPresent(
+                rel -> {
+                  if (target instanceof Step) {
+                    context.estimator().pin(rel, left);
+                  }
+                  reduced.add(rel);
+                });
+      }
+    }
+    return reduced;
+  }
+
+  /** All the equalities as one key, or each alone, which is shorter; failing those, the bounds. */
+  private static List<List<Comparison>> alternatives(List<Comparison> comparisons) {
+    List<Comparison> keys = comparisons.stream().filter(Comparison::isEquality).toList();
+    if (keys.isEmpty()) {
+      List<Comparison> bounds =
+          comparisons.stream().filter(comparison -> comparison.op() != Op.NOT_EQUALS).toList();
+      return bounds.isEmpty() ? List.of() : List.of(bounds);
+    }
+    return keys.size() == 1
+        ? List.of(keys)
+        : Stream.concat(Stream.of(keys), keys.stream().limit(3).map(List::of)).toList();
+  }
+
+  /**
+   * A local operator whose correlated subqueries, or lateral input, are reduced by the rows that
+   * they are evaluated for. A condition that compares an inner value with an outer one implies that
+   * the inner value is among the outer ones, however deep in the subquery it stands.
+   */
+  Optional<Choice> correlated(Choice choice, Set<Column> neededOfInput) {
+    Rel operator = choice.rel();
+    boolean lateral = operator instanceof Join join && Rels.isLateral(join);
+    if (!lateral && !(operator instanceof Rel.Unary && !Rels.subqueries(operator).isEmpty())) {
+      return Optional.empty();
+    }
+    Rel outer = operator.inputs().get(0);
+    if (!Placer.isClosed(outer)) {
+      return Optional.empty();
+    }
+    Step source = Choice.of(outer, SiteId.LOCAL, neededOfInput).asStep();
+    List<Rel> inputs = new ArrayList<>(operator.inputs());
+    inputs.set(0, source);
+    if (lateral) {
+      inputs.set(1, withinCorrelated(inputs.get(1), source));
+    }
+    Rel reduced =
+        Rels.mapSubqueries(operator.withInputs(inputs), body -> withinCorrelated(body, source));
+    boolean changed =
+        Rels.find(reduced, Filter.class).stream()
+            .flatMap(filter -> Steps.reductions(filter).stream())
+            .anyMatch(r -> r.source() == source.id());
+    return changed ? Optional.of(choice.as(reduced, SiteId.LOCAL, false)) : Optional.empty();
+  }
+
+  private Rel withinCorrelated(Rel original, Step source) {
+    if (original instanceof Step) {
+      return original;
+    }
+    Rel rel =
+        Rels.mapSubqueries(
+            Rels.mapInputs(original, input -> withinCorrelated(input, source)),
+            body -> withinCorrelated(body, source));
+    if (rel instanceof Filter filter) {
+      return reductions(source, filter.input(), filter.conditions(), false).stream()
+          .findFirst()
+          .map(filter::withInput)
+          .orElse(rel);
+    }
+    return rel;
+  }
+
+  /** In each comparison the left is over the source, and the right over this relation. */
+  private Optional<Rel> push(Rel rel, SiteId site, Step source, List<Comparison> comparisons) {
+    Optional<Rel> deeper = below(rel, site, source, comparisons);
+    if (deeper.isPresent() || site.isLocal() || rel instanceof Step) {
+      return deeper;
+    }
+    List<Expr> conditions = conditions(source, comparisons);
+    if (!conditions.stream().allMatch(condition -> context.accepts(site, condition))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        rel instanceof Filter filter
+            ? new Filter(
+                filter.input(),
+                Stream.concat(filter.conditions().stream(), conditions.stream()).toList())
+            : new Filter(rel, conditions));
+  }
+
+  private Optional<Rel> below(Rel rel, SiteId site, Step source, List<Comparison> comparisons) {
+    // A value that can fail must not be computed for rows that a filter or join would have dropped.
+    List<Comparison> safe =
+        comparisons.stream().filter(comparison -> !Errors.canFail(comparison.right())).toList();
+    if (rel instanceof Step step) {
+      return push(step.input(), step.site(), source, comparisons).map(step::withInput);
+    } else if (rel instanceof Project project) {
+      return into(rel, 0, site, source, substituted(comparisons, Rels.definitions(project)));
+    } else if (rel instanceof Filter filter) {
+      return filter.input() instanceof Scan ? Optional.empty() : into(rel, 0, site, source, safe);
+    } else if (rel instanceof Join join) {
+      if (join.kind() == Join.Kind.FULL) {
+        return Optional.empty();
+      }
+      int side =
+          join.kind() == Join.Kind.INNER
+                  && over(safe, join.right()).size() > over(safe, join.left()).size()
+              ? 1
+              : 0;
+      return into(rel, side, site, source, safe);
+    } else if (rel instanceof SetOp setOp) {
+      List<Comparison> usable = setOp.kind() == SetOp.Kind.UNION ? comparisons : safe;
+      Rel reduced =
+          Rels.mapInputs(
+              setOp,
+              branch ->
+                  usable.isEmpty()
+                      ? branch
+                      : push(
+                              branch,
+                              site,
+                              source,
+                              substituted(
+                                  usable, Rels.byPosition(setOp.columns(), branch.columns())))
+                          .orElse(branch));
+      return reduced == setOp ? Optional.empty() : Optional.of(reduced);
+    } else if (rel instanceof Rel.Unary unary) {
+      return into(
+          rel,
+          0,
+          site,
+          source,
+          comparisons.stream()
+              .filter(c -> Rewriter.filterPasses(unary, Exprs.columns(c.right())))
+              .toList());
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Rel> into(
+      Rel rel, int input, SiteId site, Step source, List<Comparison> comparisons) {
+    List<Comparison> usable = over(comparisons, rel.inputs().get(input));
+    if (usable.isEmpty()) {
+      return Optional.empty();
+    }
+    return push(rel.inputs().get(input), site, source, usable)
+        .map(
+            reduced -> {
+              List<Rel> inputs = new ArrayList<>(rel.inputs());
+              inputs.set(input, reduced);
+              return rel.withInputs(inputs);
+            });
+  }
+
+  private static List<Comparison> over(List<Comparison> comparisons, Rel input) {
+    List<Column> columns = input.columns();
+    return comparisons.stream()
+        .filter(
+            c ->
+                !Exprs.hasSubquery(c.right())
+                    && !Exprs.isVolatile(c.right())
+                    && !Exprs.contains(c.right(), JavaCall.class::isInstance))
+        .filter(
+            c ->
+                !Exprs.columns(c.right()).isEmpty()
+                    && columns.containsAll(Exprs.columns(c.right())))
+        .toList();
+  }
+
+  private static List<Comparison> substituted(
+      List<Comparison> comparisons, Map<Column, Expr> values) {
+    return comparisons.stream()
+        .map(c -> new Comparison(c.left(), c.op(), Exprs.substitute(c.right(), values)))
+        .toList();
+  }
+
+  private List<Expr> conditions(Step source, List<Comparison> comparisons) {
+    Estimate rows = context.estimator().of(source);
+    if (!comparisons.get(0).isEquality()) {
+      return comparisons.stream()
+          .map(comparison -> bound(source, rows, comparison.swapped()))
+          .toList();
+    }
+    List<Expr> keys = comparisons.stream().map(Comparison::left).toList();
+    return List.of(
+        new Reduction.ByKeys(
+            comparisons.stream().map(Comparison::right).toList(),
+            source.id(),
+            keys,
+            comparisons.stream().map(comparison -> comparison.op() == Op.NOT_DISTINCT).toList(),
+            rows.distinct(keys),
+            keys.stream().map(key -> rows.of(key).domain()).toList()));
+  }
+
+  private static Expr bound(Step source, Estimate rows, Comparison comparison) {
+    ColumnFacts facts = rows.of(comparison.right());
+    boolean lower = comparison.op() == Op.GREATER || comparison.op() == Op.GREATER_OR_EQUAL;
+    return new Reduction.ByBound(
+        comparison.left(),
+        comparison.op(),
+        source.id(),
+        comparison.right(),
+        lower ? facts.low() : facts.high());
+  }
+}

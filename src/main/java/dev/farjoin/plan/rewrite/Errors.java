@@ -1,0 +1,57 @@
+package dev.farjoin.plan.rewrite;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Call;
+import dev.farjoin.algebra.Expr.JavaCall;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Expr.Subquery;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Type;
+
+/**
+ * Which expressions can raise an error, and so must not meet rows that the query keeps from them.
+ */
+public final class Errors {
+  private Errors() {}
+
+  /** Overflow of 38 digits or 64 bits is left out: counting it would pin down all arithmetic. */
+  public static boolean canFail(Expr expr) {
+    return Exprs.contains(expr, Errors::failsItself);
+  }
+
+  private static boolean failsItself(Expr expr) {
+    if (expr instanceof Subquery subquery) {
+      return subquery.form() == Subquery.Form.SCALAR && !Cardinality.isOneRow(subquery.query());
+    }
+    if (!(expr instanceof Call call)) {
+      return expr instanceof JavaCall;
+    }
+    return switch (call.op()) {
+      case DIVIDE, MOD ->
+          !(call.args().get(1) instanceof Literal divisor
+              && divisor.value() instanceof Number number
+              && number.doubleValue() != 0);
+      case CAST -> !widens(call.args().get(0).type(), call.type());
+      case POWER, SQRT, EXP, LN -> true;
+      case LIKE -> call.args().size() > 2 && !(call.args().get(1) instanceof Literal);
+      default -> false;
+    };
+  }
+
+  private static boolean widens(Type from, Type to) {
+    if (from.isExact() && to.isExact()) {
+      return to.precision() == Type.MAX_DIGITS
+          || from.kind() == to.kind() && from.isInteger()
+          || to.precision() - to.scale() > from.precision() - from.scale()
+          || (to.kind() == Type.Kind.DECIMAL
+              && to.scale() >= from.scale()
+              && to.precision() - to.scale() == from.precision() - from.scale());
+    }
+    return switch (to.kind()) {
+      case TEXT -> from.kind() != Type.Kind.BINARY;
+      case DOUBLE -> from.isNumber();
+      case DATE, TIMESTAMP -> from.kind() != Type.Kind.TEXT;
+      default -> from.kind() == to.kind();
+    };
+  }
+}

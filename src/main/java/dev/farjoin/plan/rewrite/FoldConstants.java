@@ -1,0 +1,78 @@
+package dev.farjoin.plan.rewrite;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Call;
+import dev.farjoin.algebra.Expr.JavaCall;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Expr.Subquery;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.plan.cost.Sites;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Replaces constant expressions by their values, so that any site can take them and estimates can
+ * use them. The local site computes them, which keeps one meaning. One that raises an error is left
+ * as it is: a guard may keep it from ever being reached.
+ */
+final class FoldConstants {
+  private static final int MOST_RETRIES = 32;
+
+  private FoldConstants() {}
+
+  static Rel apply(Rel query, Sites sites) {
+    Set<Expr> constants = new LinkedHashSet<>();
+    Rels.forEach(query, rel -> Rels.expressions(rel).forEach(expr -> collectTop(expr, constants)));
+    if (constants.isEmpty()) {
+      return query;
+    }
+    Map<Expr, Expr> values = new HashMap<>();
+    List<Expr> all = List.copyOf(constants);
+    if (!evaluate(all, sites, values) && all.size() > 1) {
+      all.stream()
+          .limit(MOST_RETRIES)
+          .forEach(constant -> evaluate(List.of(constant), sites, values));
+    }
+    return Rels.rewriteAll(query, rel -> rel.mapExpressions(expr -> replace(expr, values)));
+  }
+
+  private static boolean evaluate(List<Expr> constants, Sites sites, Map<Expr, Expr> values) {
+    Optional<List<Literal>> found = sites.evaluate(constants);
+    found.ifPresent(
+        literals ->
+            IntStream.range(0, literals.size())
+                .forEach(i -> values.put(constants.get(i), literals.get(i))));
+    return found.isPresent();
+  }
+
+  private static void collectTop(Expr expr, Set<Expr> constants) {
+    if (isConstant(expr)) {
+      if (!(expr instanceof Literal)) {
+        constants.add(expr);
+      }
+    } else {
+      expr.args().forEach(arg -> collectTop(arg, constants));
+    }
+  }
+
+  private static boolean isConstant(Expr expr) {
+    return !Exprs.contains(
+            expr,
+            part -> !(part instanceof Literal || part instanceof Call || part instanceof JavaCall))
+        && !Exprs.isVolatile(expr);
+  }
+
+  private static Expr replace(Expr expr, Map<Expr, Expr> values) {
+    if (expr.args().isEmpty() || isConstant(expr)) {
+      return expr instanceof Subquery ? expr : values.getOrDefault(expr, expr);
+    }
+    return expr.withArgs(expr.args().stream().map(arg -> replace(arg, values)).toList());
+  }
+}

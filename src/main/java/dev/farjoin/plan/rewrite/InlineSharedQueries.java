@@ -1,0 +1,44 @@
+package dev.farjoin.plan.rewrite;
+
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rel.Shared;
+import dev.farjoin.algebra.Rel.Values;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.plan.cost.Estimator;
+import dev.farjoin.plan.step.Steps;
+
+/**
+ * Writes a repeated WITH out at each use where it is no more than a large table under filters:
+ * fetching that whole, to compute it once, would cost far more than each use's own narrower read.
+ * Any other stays shared, and one whose rows could differ between evaluations must.
+ */
+final class InlineSharedQueries {
+  private static final double LARGE_ROWS = 10_000;
+
+  private InlineSharedQueries() {}
+
+  static Rel apply(Rel query, Estimator estimator) {
+    if (Rels.find(query, Shared.class).isEmpty()) {
+      return query;
+    }
+    return Rels.rewriteAll(
+        query,
+        rel ->
+            rel instanceof Shared use && isCheap(use.definition().query(), estimator)
+                ? Rels.rename(Copier.copy(use.definition().query()), use.columns())
+                : rel);
+  }
+
+  private static boolean isCheap(Rel definition, Estimator estimator) {
+    if (definition instanceof Values
+        || (definition instanceof Scan scan && estimator.isStage(scan))) {
+      return true;
+    }
+    return Steps.pipedScan(definition).isPresent()
+        && Rels.find(definition, Rel.class).stream()
+            .flatMap(rel -> Rels.expressions(rel).stream())
+            .allMatch(PushFilters::isCheapToRepeat)
+        && estimator.of(definition).rows() > LARGE_ROWS;
+  }
+}

@@ -1,0 +1,244 @@
+package dev.farjoin.plan.rewrite;
+
+import dev.farjoin.algebra.Calls;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Call;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Expr.Subquery;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Aggregate;
+import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.Join;
+import dev.farjoin.algebra.Rel.Project;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rel.Sort;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.plan.cost.Estimator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Turns subqueries into joins, which placement can order, ship and reduce. What is left a subquery
+ * still runs, at the local site if no other can take it.
+ *
+ * <p>{@code x NOT IN (SELECT y …)} is an anti-join only where neither can be NULL: with a NULL y it
+ * is never true, while the anti-join would keep every unmatched x.
+ */
+final class UnnestSubqueries {
+  /** A list shorter than this is fetched whole rather than asked three questions. */
+  private static final double LARGE_ROWS = 5000;
+
+  private final Estimator estimator;
+  private final Predicate<Rel> runsWhole;
+
+  /** The predicate says whether one site can run a whole tree. */
+  UnnestSubqueries(Estimator estimator, Predicate<Rel> runsWhole) {
+    this.estimator = estimator;
+    this.runsWhole = runsWhole;
+  }
+
+  Rel apply(Rel query) {
+    return Rels.rewriteAll(
+        query,
+        rel ->
+            (rel instanceof Filter || rel instanceof Project) && !Rels.subqueries(rel).isEmpty()
+                ? unnest((Rel.Unary) rel)
+                : rel);
+  }
+
+  private Rel unnest(Rel.Unary operator) {
+    boolean whole = runsWhole.test(operator);
+    Rel.Unary rest = operator;
+    if (operator instanceof Filter filter) {
+      rest = joinConditions(filter, whole);
+    }
+    if (whole) {
+      return rest instanceof Filter filter
+          ? Rels.filter(filter.input(), filter.conditions())
+          : rest;
+    }
+    Rel before = rest.input();
+    Rel[] input = {before};
+    Rel.Unary changed =
+        (Rel.Unary)
+            rest.mapExpressions(
+                expr ->
+                    Exprs.rewrite(
+                        expr,
+                        part ->
+                            part instanceof Subquery subquery
+                                ? inExpression(subquery, before, input)
+                                : part));
+    return changed instanceof Filter filter
+        ? Rels.keep(Rels.filter(input[0], filter.conditions()), operator.columns())
+        : changed.withInput(input[0]);
+  }
+
+  /** The filter with each condition that is just EXISTS or IN, or its negation, made a join. */
+  private Filter joinConditions(Filter filter, boolean whole) {
+    List<Expr> plain = filter.conditions().stream().takeWhile(c -> !Exprs.hasSubquery(c)).toList();
+    Rel input = Rels.filter(filter.input(), plain);
+    List<Expr> rest = new ArrayList<>();
+    for (Expr condition : filter.conditions().subList(plain.size(), filter.conditions().size())) {
+      boolean negated = Exprs.is(condition, Op.NOT);
+      Expr tested = negated ? condition.args().get(0) : condition;
+      Optional<Rel> joined =
+          tested instanceof Subquery subquery
+                  && subquery.form() != Subquery.Form.SCALAR
+                  && !Exprs.isVolatile(tested)
+              ? asJoin(input, subquery, negated, whole, rest)
+              : Optional.empty();
+      if (joined.isPresent()) {
+        input = joined.get();
+      } else {
+        rest.add(condition);
+      }
+    }
+    return new Filter(input, rest);
+  }
+
+  private Optional<Rel> asJoin(
+      Rel input, Subquery subquery, boolean negated, boolean whole, List<Expr> rest) {
+    boolean exists = subquery.form() == Subquery.Form.EXISTS;
+    Optional<Correlation> lifted =
+        Correlation.lift(
+            exists ? forExistence(subquery.query()) : withoutDistinct(subquery.query()));
+    if (lifted.isEmpty()
+        || (exists && lifted.get().conditions().isEmpty())
+        || subquery.args().stream().anyMatch(Exprs::hasSubquery)
+        || !input.columns().containsAll(Exprs.columns(subquery))) {
+      return Optional.empty();
+    }
+    Rel right = lifted.get().query();
+    List<Expr> on = new ArrayList<>(lifted.get().conditions());
+    boolean correlated = !on.isEmpty();
+    for (int i = 0; i < subquery.args().size(); i++) {
+      Expr value = subquery.args().get(i);
+      Column item = subquery.query().columns().get(i);
+      Expr equal = Calls.test(Op.EQUALS, value, item);
+      if (!negated || (Nulls.neverNull(value, input) && Nulls.neverNull(item, right))) {
+        on.add(equal);
+      } else if (correlated) {
+        on.add(
+            Calls.or(List.of(equal, Calls.test(Op.IS_NULL, value), Calls.test(Op.IS_NULL, item))));
+      } else if (!whole && isLargeList(subquery)) {
+        on.add(equal);
+        rest.add(Calls.test(Op.NOT, unknownIfUnmatched(subquery, input)));
+      } else {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(new Join(negated ? Join.Kind.ANTI : Join.Kind.SEMI, input, right, on));
+  }
+
+  private static Rel forExistence(Rel query) {
+    boolean transparent =
+        query instanceof Project
+            || (query instanceof Sort sort
+                && sort.offset() == null
+                && (sort.limit() == null || isPositive(sort.limit())))
+            || (query instanceof Aggregate aggregate
+                && !aggregate.keys().isEmpty()
+                && aggregate.groupingSets().isEmpty());
+    return transparent ? forExistence(query.inputs().get(0)) : query;
+  }
+
+  private static boolean isPositive(Expr limit) {
+    return limit instanceof Literal literal
+        && literal.value() instanceof Number rows
+        && rows.longValue() > 0;
+  }
+
+  private static Rel withoutDistinct(Rel query) {
+    return query instanceof Aggregate aggregate
+            && aggregate.calls().isEmpty()
+            && !aggregate.keys().isEmpty()
+            && aggregate.groupingSets().isEmpty()
+        ? Rels.keep(aggregate.input(), aggregate.keys())
+        : query;
+  }
+
+  private boolean isLargeList(Subquery in) {
+    return in.args().size() == 1
+        && PushFilters.isCheapToRepeat(in.args().get(0))
+        && Rels.outerColumns(in.query()).isEmpty()
+        && Cardinality.isRepeatable(in.query())
+        && Rels.find(in.query(), Scan.class).stream()
+            .anyMatch(scan -> !scan.table().site().isLocal())
+        && estimator.of(PushFilters.apply(in.query())).distinct(in.query().columns()) > LARGE_ROWS;
+  }
+
+  /** Whether IN is NULL rather than false for a value that equals no item. */
+  private static Expr unknownIfUnmatched(Subquery in, Rel input) {
+    List<Expr> reasons = new ArrayList<>();
+    if (!Nulls.neverNull(in.query().columns().get(0), in.query())) {
+      Rel items = Copier.copy(in.query());
+      reasons.add(
+          hasRows(new Filter(items, List.of(Calls.test(Op.IS_NULL, items.columns().get(0))))));
+    }
+    Expr value = in.args().get(0);
+    if (!Nulls.neverNull(value, input)) {
+      reasons.add(
+          Calls.and(List.of(Calls.test(Op.IS_NULL, value), hasRows(Copier.copy(in.query())))));
+    }
+    return Calls.or(reasons);
+  }
+
+  /** As one number, which any site can be sent. */
+  private static Expr hasRows(Rel uncorrelated) {
+    Rel count = Rels.count(Rels.limit(Rels.keep(uncorrelated, List.of()), 1));
+    return Calls.test(
+        Op.GREATER, new Subquery(Subquery.Form.SCALAR, List.of(), count), Literal.of(0L));
+  }
+
+  private Expr inExpression(Subquery subquery, Rel before, Rel[] input) {
+    boolean correlated = !Rels.outerColumns(subquery.query()).isEmpty();
+    return switch (subquery.form()) {
+      case EXISTS ->
+          correlated
+              ? new Subquery(subquery.form(), List.of(), forExistence(subquery.query()))
+              : hasRows(forExistence(subquery.query()));
+      case IN ->
+          isLargeList(subquery)
+              ? asLookup(subquery, before)
+              : correlated ? subquery : withDistinctItems(subquery);
+      case SCALAR -> {
+        Optional<GroupedSubquery> grouped =
+            correlated ? GroupedSubquery.of(subquery.query(), before.columns()) : Optional.empty();
+        grouped.ifPresent(
+            group ->
+                input[0] = new Join(Join.Kind.LEFT, input[0], group.groups(), group.conditions()));
+        yield grouped.map(GroupedSubquery::value).orElse(subquery);
+      }
+    };
+  }
+
+  private static Expr withDistinctItems(Subquery in) {
+    Rel items = withoutDistinct(in.query());
+    return new Subquery(in.form(), in.args(), Rels.distinct(items, items.columns()));
+  }
+
+  /** A correlated look-up, which the outer rows' keys can reduce. */
+  private static Expr asLookup(Subquery in, Rel input) {
+    Rel matches =
+        new Filter(
+            in.query(),
+            List.of(Calls.test(Op.EQUALS, in.query().columns().get(0), in.args().get(0))));
+    return SimplifyExpressions.expression(
+        new Call(
+            Op.CASE,
+            List.of(
+                new Subquery(Subquery.Form.EXISTS, List.of(), matches),
+                Literal.TRUE,
+                unknownIfUnmatched(in, input),
+                Literal.nullOf(Type.BOOLEAN),
+                Literal.FALSE),
+            Type.BOOLEAN));
+  }
+}
