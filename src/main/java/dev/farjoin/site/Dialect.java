@@ -50,6 +50,14 @@ public interface Dialect {
   /** The values that a field can store, where they are fewer than its type's, as for SMALLINT. */
   Optional<Range<BigDecimal>> range(Table.Field field);
 
+  /**
+   * The type that a written value is converted and checked to. It is the field's own, unless that
+   * was only fitted to the values that are there now.
+   */
+  default Type accepts(Table.Field field, Type offered) {
+    return field.type();
+  }
+
   /** How the site spells a name that was written without quotes, for tables made there. */
   String fold(String name);
 

@@ -4,6 +4,7 @@ import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.error.SchemaChanged;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -74,6 +75,20 @@ public interface SiteConnection extends AutoCloseable {
    * defaults. Values have the fields' types. The connection does nothing else until it is closed.
    */
   Loader load(Table table, List<Integer> fields);
+
+  /** The same for values of the types that the fields {@linkplain Dialect#accepts accept}. */
+  default Loader load(Table table, List<Integer> fields, List<Type> types) {
+    List<Table.Field> retyped = new ArrayList<>(table.fields());
+    for (int i = 0; i < fields.size(); i++) {
+      Table.Field old = retyped.get(fields.get(i));
+      retyped.set(
+          fields.get(i), new Table.Field(old.name(), types.get(i), old.nullable(), old.storage()));
+    }
+    return load(
+        new Table(
+            table.site(), table.path(), retyped, table.primaryKey(), table.view(), table.version()),
+        fields);
+  }
 
   Transactions transactions();
 

@@ -11,6 +11,7 @@ import dev.farjoin.site.Loader;
 import dev.farjoin.site.RowSource;
 import dev.farjoin.site.SiteConnection;
 import dev.farjoin.site.Traffic;
+import dev.farjoin.site.sql.Raised;
 import dev.farjoin.site.sql.SqlDialect;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -369,9 +370,17 @@ public abstract class JdbcConnection implements SiteConnection {
 
   /** Names the link, and keeps the site's state and message but not the cause, which may leak. */
   public Failure failure(SQLException cause, @Nullable String sql) {
-    String state = stateOr(state(cause), isClosed() ? "08006" : "HY000");
+    Optional<Failure> raised = Raised.in(cause);
+    String state =
+        raised
+            .map(Failure::state)
+            .orElseGet(() -> stateOr(state(cause), isClosed() ? "08006" : "HY000"));
     broken |= state.startsWith("08");
-    String message = endpoint.redact(message(cause));
+    String message =
+        endpoint.redact(raised.map(Failure::getMessage).orElseGet(() -> message(cause)));
+    if (raised.isPresent() && state.equals(Raised.SCHEMA_CHANGED)) {
+      return new SchemaChanged(message);
+    }
     if (endpoint.site().isLocal()) {
       return new Failure(state, message);
     }

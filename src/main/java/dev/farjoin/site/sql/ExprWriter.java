@@ -28,6 +28,9 @@ final class ExprWriter {
   private final SqlDialect dialect;
   private final Scope scope;
 
+  /** Whether the expression in hand may be one that is never evaluated. */
+  private boolean guarded;
+
   ExprWriter(QueryWriter queries, Scope scope) {
     this.queries = queries;
     this.dialect = queries.dialect();
@@ -158,16 +161,25 @@ final class ExprWriter {
     List<Expr> exprs = call.args();
     List<Sql> args = new ArrayList<>(exprs.size());
     boolean delicate = false;
+    boolean wasGuarded = guarded;
     for (int i = 0; i < exprs.size(); i++) {
+      guarded = wasGuarded || (i > 0 && (call.op() == Op.CASE || call.op() == Op.COALESCE));
       Sql arg = takesCondition(call, i) ? condition(exprs.get(i)) : value(exprs.get(i));
       args.add(arg);
       delicate |= arg.literal() == null && arg.text().length() > LONG_TEXT;
+    }
+    guarded = wasGuarded;
+    if (guarded
+        && call.type().kind() != Type.Kind.BOOLEAN
+        && !args.isEmpty()
+        && args.stream().allMatch(arg -> arg.literal() != null)) {
+      args.set(0, dialect.unfolded(args.get(0)));
     }
     Printer printer =
         printer(dialect.functions().find(call.op(), exprs, call.type()).orElse(null), call.op());
     Function<List<Sql>, Sql> body =
         texts -> printer.print(new Invocation(dialect, exprs, texts, call.type(), Map.of()));
-    if ((delicate || Exprs.isVolatile(call)) && repeats(args, body)) {
+    if ((delicate || Exprs.isVolatile(call)) && !call.args().isEmpty() && repeats(args, body)) {
       return dialect.once(args, body).orElseGet(() -> body.apply(args));
     }
     return body.apply(args);

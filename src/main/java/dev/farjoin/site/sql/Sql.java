@@ -109,6 +109,14 @@ public record Sql(
     return literal == null ? null : literal.value();
   }
 
+  /** A whole number without the cast that gives it its type, which a comparison does not need. */
+  public Sql bare() {
+    Object value = value();
+    return value instanceof Long number && number >= 0
+        ? atom(number.toString(), type).withLiteral(literal)
+        : this;
+  }
+
   /** Whether this is a table's column with nothing around it. */
   public boolean isBareColumn() {
     return stored != null && stored.reference.equals(text);

@@ -94,6 +94,13 @@ public abstract class SqlDialect implements Dialect {
     return Optional.empty();
   }
 
+  /** A {@link #range} of whole numbers. */
+  protected static Optional<Range<BigDecimal>> integers(int bits, boolean signed) {
+    BigDecimal end = BigDecimal.valueOf(2).pow(signed ? bits - 1 : bits);
+    return Optional.of(
+        Range.closed(signed ? end.negate() : BigDecimal.ZERO, end.subtract(BigDecimal.ONE)));
+  }
+
   @Override
   public String fold(String name) {
     return name.toUpperCase(Locale.ROOT);
@@ -166,6 +173,10 @@ public abstract class SqlDialect implements Dialect {
     return Sql.compare(exact(left), "=", exact(right));
   }
 
+  public Sql unequal(Sql left, Sql right) {
+    return Sql.compare(exact(left), "<>", exact(right));
+  }
+
   /** IN over a list, which may be extended as {@link #equal} may. */
   public Sql in(Sql value, List<Sql> items) {
     return StandardForms.inLists(
@@ -196,6 +207,11 @@ public abstract class SqlDialect implements Dialect {
    */
   protected Optional<Sql> once(List<Sql> args, Function<List<Sql>, Sql> body) {
     return Optional.empty();
+  }
+
+  /** A constant under a CASE, in a form that the site will not compute with while it plans. */
+  protected Sql unfolded(Sql constant) {
+    return constant;
   }
 
   /** Calls a Java function; only the local site can. */

@@ -2,16 +2,24 @@ package dev.farjoin.site.sql;
 
 import static dev.farjoin.site.sql.Signature.all;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import dev.farjoin.algebra.AggregateCall.Function;
 import dev.farjoin.algebra.Op;
 import dev.farjoin.algebra.Type;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
 /** The forms that nearly every database spells as the standard does. */
 public final class StandardForms {
+  /** The functions that work only over a window. */
+  public static final ImmutableSet<Function> WINDOW_FUNCTIONS =
+      Sets.immutableEnumSet(EnumSet.range(Function.ROW_NUMBER, Function.NTH_VALUE));
+
   private StandardForms() {}
 
   static void addLogic(FunctionTable.Builder table, Predicate<Type> types) {
@@ -30,7 +38,7 @@ public final class StandardForms {
   static void addEquality(FunctionTable.Builder table, Predicate<Type> types) {
     table
         .add(Op.EQUALS, all(types), call -> call.dialect().equal(call.arg(0), call.arg(1)))
-        .add(Op.NOT_EQUALS, all(types), call -> exactly(call, "<>"))
+        .add(Op.NOT_EQUALS, all(types), call -> call.dialect().unequal(call.arg(0), call.arg(1)))
         .add(Op.NOT_DISTINCT, all(types), StandardForms::notDistinct)
         .add(
             Op.IN,
@@ -81,11 +89,6 @@ public final class StandardForms {
     return tests.isEmpty()
         ? result
         : Sql.atom("CASE WHEN " + Sql.and(tests) + " THEN " + result + " END", result.type());
-  }
-
-  private static Sql exactly(Invocation call, String operator) {
-    SqlDialect dialect = call.dialect();
-    return Sql.compare(dialect.exact(call.arg(0)), operator, dialect.exact(call.arg(1)));
   }
 
   private static Sql notDistinct(Invocation call) {

@@ -1,0 +1,180 @@
+package dev.farjoin.site.duckdb;
+
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.site.LocalConnection;
+import dev.farjoin.site.TableStatistics;
+import dev.farjoin.site.sql.Literals;
+import dev.farjoin.site.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads DuckDB's catalog. A path has three parts, as a database may be named as a schema is. */
+final class DuckCatalog {
+  private static final String RELATIONS =
+      """
+      SELECT * FROM (
+        SELECT database_name AS d, schema_name AS s, table_name AS t, false FROM duckdb_tables()
+        UNION ALL
+        SELECT database_name, schema_name, view_name, true FROM duckdb_views() WHERE NOT internal)
+      WHERE d <> 'temp'\
+      """;
+
+  private static final Pattern LENGTH_CHECK = Pattern.compile("> (\\d+)\\)\\) THEN .*<<22001 ");
+
+  private final DuckConnection connection;
+
+  DuckCatalog(DuckConnection connection) {
+    this.connection = connection;
+  }
+
+  private record Relation(List<String> path, boolean view) {}
+
+  private record Constraint(String kind, List<Integer> fields, @Nullable String expression) {}
+
+  List<Table> describe(List<String> path) {
+    if (path.size() > 3) {
+      return List.of();
+    }
+    List<String> wanted = new ArrayList<>(List.of("current_database()", "current_schema()", ""));
+    for (int i = 0; i < path.size(); i++) {
+      wanted.set(3 - path.size() + i, DuckTypes.literal(path.get(i), Type.TEXT).text());
+    }
+    String filter = " AND lower(d) = lower(%s) AND lower(s) = lower(%s) AND lower(t) = lower(%s)";
+    return relations(filter.formatted(wanted.toArray())).stream().map(this::table).toList();
+  }
+
+  List<List<String>> listTables() {
+    boolean local = connection.endpoint().site().isLocal();
+    return relations(" AND d = current_database() ORDER BY s, t").stream()
+        .map(relation -> relation.path.subList(1, 3))
+        .filter(path -> !(local && path.get(0).equals(LocalConnection.CATALOG_SCHEMA)))
+        .toList();
+  }
+
+  TableStatistics statistics(Table table) {
+    List<Table.Field> fields = table.fields();
+    List<TableStatistics.Field> unknown =
+        Collections.nCopies(fields.size(), TableStatistics.Field.UNKNOWN);
+    if (table.view()) {
+      return new TableStatistics(Double.NaN, unknown, List.of());
+    }
+    String name = connection.dialect().path(table.path());
+    double rows = connection.list("SELECT count(*) FROM " + name, row -> row.getDouble(1)).get(0);
+    List<TableStatistics.Index> indexes =
+        constraints(table.path()).stream()
+            .filter(c -> c.kind.equals("PRIMARY KEY") || c.kind.equals("UNIQUE"))
+            .map(key -> new TableStatistics.Index(key.fields, true))
+            .toList();
+    return new TableStatistics(
+        rows, rows == 0 || fields.isEmpty() ? unknown : measure(table, name, rows), indexes);
+  }
+
+  /** From what DuckDB keeps for each column, so that no rows are read. */
+  private List<TableStatistics.Field> measure(Table table, String name, double rows) {
+    List<String> items = new ArrayList<>();
+    for (Table.Field field : table.fields()) {
+      String stats = "stats(" + connection.dialect().quote(field.name()) + ")['%s']";
+      items.add("CAST(" + stats.formatted("approx_unique") + " AS DOUBLE)");
+      items.add("CAST(" + stats.formatted("has_null") + " AS BOOLEAN)");
+      items.add("CAST(" + stats.formatted("total_string_length") + " AS DOUBLE)");
+      for (String bound : List.of("min", "max")) {
+        String value =
+            "TRY_CAST(" + stats.formatted(bound) + " AS " + DuckTypes.name(field.type()) + ")";
+        items.add(hasBounds(field) ? TextCarrier.pack(Sql.atom(value, field.type())) : "NULL");
+      }
+    }
+    String query = "SELECT " + String.join(", ", items) + " FROM " + name + " LIMIT 1";
+    return connection.list(query, row -> measures(table, row, rows)).stream()
+        .findFirst()
+        .orElse(Collections.nCopies(table.fields().size(), TableStatistics.Field.UNKNOWN));
+  }
+
+  private static boolean hasBounds(Table.Field field) {
+    Type.Kind kind = field.type().kind();
+    return kind != Type.Kind.TEXT && kind != Type.Kind.BINARY;
+  }
+
+  private static List<TableStatistics.Field> measures(Table table, ResultSet row, double rows)
+      throws SQLException {
+    List<TableStatistics.Field> measures = new ArrayList<>();
+    for (Table.Field field : table.fields()) {
+      int at = 5 * measures.size();
+      double distinct = row.getDouble(at + 1);
+      double bytes = row.getDouble(at + 3);
+      String min = row.getString(at + 4);
+      String max = row.getString(at + 5);
+      measures.add(
+          new TableStatistics.Field(
+              distinct > 0 ? Math.min(distinct, rows) : Double.NaN,
+              row.getBoolean(at + 2) ? Double.NaN : 0,
+              bytes > 0 ? bytes / rows : Double.NaN,
+              min == null ? null : TextCarrier.parse(min, field.type()),
+              max == null ? null : TextCarrier.parse(max, field.type())));
+    }
+    return measures;
+  }
+
+  private List<Relation> relations(String filter) {
+    return connection.list(
+        RELATIONS + filter,
+        row ->
+            new Relation(
+                List.of(row.getString(1), row.getString(2), row.getString(3)), row.getBoolean(4)));
+  }
+
+  private Table table(Relation relation) {
+    List<Integer> primaryKey = List.of();
+    Map<Integer, Integer> lengths = new HashMap<>();
+    for (Constraint constraint : constraints(relation.path)) {
+      Matcher check = LENGTH_CHECK.matcher(String.valueOf(constraint.expression));
+      if (constraint.kind.equals("PRIMARY KEY")) {
+        primaryKey = constraint.fields;
+      } else if (check.find()) {
+        lengths.put(constraint.fields.get(0), Integer.valueOf(check.group(1)));
+      }
+    }
+    int[] position = {0};
+    List<Table.Field> fields =
+        connection.list(
+            "DESCRIBE " + connection.dialect().path(relation.path),
+            row ->
+                DuckTypes.field(
+                    row.getString(1),
+                    row.getString(2),
+                    lengths.getOrDefault(position[0]++, 0),
+                    relation.view || row.getString(3).equals("YES")));
+    return new Table(
+        connection.endpoint().site(),
+        relation.path,
+        fields,
+        primaryKey,
+        relation.view,
+        primaryKey.toString());
+  }
+
+  private List<Constraint> constraints(List<String> path) {
+    return connection.list(
+        """
+        SELECT constraint_type, array_to_string(constraint_column_indexes, ' '), expression
+        FROM duckdb_constraints()
+        WHERE database_name = %s AND schema_name = %s AND table_name = %s
+          AND constraint_type <> 'NOT NULL' AND len(constraint_column_indexes) > 0\
+        """
+            .formatted(path.stream().map(Literals::quoted).toArray()),
+        row ->
+            new Constraint(
+                row.getString(1),
+                Stream.of(row.getString(2).split(" ", -1)).map(Integer::valueOf).toList(),
+                row.getString(3)));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.farjoin.site.duckdb;
+
+import dev.farjoin.error.Failure;
+import dev.farjoin.site.Endpoint;
+import dev.farjoin.site.SiteConnection;
+import dev.farjoin.site.Vendor;
+import dev.farjoin.site.jdbc.JdbcConnection;
+import java.io.File;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/** Links to a DuckDB file. */
+public final class DuckVendor implements Vendor {
+  private static final String PREFIX = "jdbc:duckdb:";
+
+  @Override
+  public boolean accepts(String url) {
+    return url.startsWith(PREFIX);
+  }
+
+  @Override
+  public SiteConnection connect(Endpoint endpoint) {
+    String name = endpoint.url().substring(PREFIX.length()).split(";", 2)[0].strip();
+    // The driver would make an empty database, and each table would then seem to be missing.
+    if (!name.matches(":?memory:.+") && !new File(name).isFile()) {
+      throw new Failure(
+          "08001",
+          "cannot connect to link \"" + endpoint.site() + "\": there is no file \"" + name + "\"");
+    }
+    Properties settings = settings();
+    if (new File(name).isFile() && !new File(name).canWrite()) {
+      settings.put("duckdb.read_only", "true");
+    }
+    return Linker.connect(endpoint, settings);
+  }
+
+  /** Farjoin never downloads. */
+  static Properties settings() {
+    Properties settings = new Properties();
+    settings.put("autoinstall_known_extensions", "false");
+    settings.put("autoload_known_extensions", "false");
+    settings.put("jdbc_stream_results", "true");
+    return settings;
+  }
+
+  /** Apart, so that the driver is loaded only when a link is used. */
+  private static final class Linker {
+    static SiteConnection connect(Endpoint endpoint, Properties settings) {
+      return JdbcConnection.open(
+          endpoint,
+          new DuckDBDriver(),
+          settings,
+          jdbc -> {
+            DuckDBConnection duck = (DuckDBConnection) jdbc;
+            DuckDatabase.run(duck, DuckConnection.SETTINGS);
+            JavaCalls.register(duck);
+            return new DuckConnection(endpoint, duck, DuckDialect.LINKED);
+          });
+    }
+  }
+}
