@@ -1,34 +1,78 @@
 package dev.farjoin.bind;
 
+import com.google.common.collect.Sets;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Query;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.Type;
+import dev.farjoin.bind.function.AggregateFunction;
+import dev.farjoin.bind.function.Coercions;
+import dev.farjoin.bind.function.Functions;
 import dev.farjoin.error.Failure;
 import dev.farjoin.sql.Ddl;
+import dev.farjoin.sql.Diagnostics;
 import dev.farjoin.sql.Dml;
 import dev.farjoin.sql.Fragment;
+import dev.farjoin.sql.Limits;
 import dev.farjoin.sql.Parsed;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 
 /** Binds one statement. Its failures show the line and column that they are about. */
 public final class Binder {
-  public Binder(Namespace namespace, Parsed statement, Binds binds) {}
+  private final Namespace namespace;
+  private final Parsed statement;
+  private final Binds binds;
+
+  public Binder(Namespace namespace, Parsed statement, Binds binds) {
+    this.namespace = namespace;
+    this.statement = statement;
+    this.binds = binds;
+  }
+
+  /** The names of the built-in functions, in upper case. */
+  public static Set<String> words() {
+    return Sets.union(Functions.names(), AggregateFunction.names());
+  }
 
   public Bound<Query> query(Fragment query) {
-    throw Failure.unsupported("binding");
+    return bind(binding -> binding.query(new Queries(binding).bind(query.node(), Scope.EMPTY)));
   }
 
   /** Binds INSERT, UPDATE, DELETE or MERGE; TRUNCATE becomes a DELETE of every row. */
-  public Bound<Change> change(Dml statement) {
-    throw Failure.unsupported("binding");
+  public Bound<Change> change(Dml change) {
+    return bind(binding -> new Changes(binding).bind(change));
   }
 
   /** Binds an expression that uses no columns, such as a default, for a column of this type. */
   public Bound<Expr> expression(Fragment expression, Type wanted) {
-    throw Failure.unsupported("binding");
+    return bind(
+        binding -> {
+          Expr value = new Expressions(binding, Scope.EMPTY, Clause.VALUES).bind(expression.node());
+          Rel row = Rels.row(List.of(Staging.enclose(Coercions.adapt(value, wanted))));
+          return ((Rel.Project) binding.finish(row)).values().get(0);
+        });
   }
 
   /** Checks the body of a function written in SQL. */
   public Bound<Ddl.CreateFunction> function(Ddl.CreateFunction definition) {
-    throw Failure.unsupported("binding");
+    return bind(
+        binding -> {
+          new Inlining(binding).check(definition);
+          return definition;
+        });
+  }
+
+  private <T> Bound<T> bind(Function<Binding, T> work) {
+    try {
+      Binding binding = new Binding(namespace, binds, statement.parameters().size());
+      return binding.bound(work.apply(binding));
+    } catch (Failure failure) {
+      throw Diagnostics.locate(failure, statement.text());
+    } catch (StackOverflowError overflow) {
+      throw Limits.tooDeep();
+    }
   }
 }

@@ -16,10 +16,10 @@ public final class Limits {
   public static final int INLINING_DEPTH = 64;
 
   /** Parts of an expression, counting each copy that inlining makes. */
-  public static final int EXPRESSION_SIZE = 5_000_000;
+  public static final int EXPRESSION_SIZE = 2_000_000;
 
   /** Operators within each other, as in a long sum. */
-  public static final int EXPRESSION_DEPTH = 500;
+  public static final int EXPRESSION_DEPTH = 1_000;
 
   private Limits() {}
 

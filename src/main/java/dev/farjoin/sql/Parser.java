@@ -43,7 +43,18 @@ public final class Parser {
 
   /** Parses one statement, with or without its semicolon. */
   public static Parsed parse(String text) {
-    return whole(text, in -> new Parsed(new Parser(in).statement(), text, in.parameters()));
+    return whole(
+        text,
+        in -> {
+          Statement statement = new Parser(in).statement();
+          boolean stored =
+              statement instanceof Ddl
+                  && !(statement instanceof Ddl.CreateTable table && table.query() != null);
+          if (stored && !in.parameters().isEmpty() && Script.secretStart(text) < 0) {
+            throw new Failure("42601", "a definition cannot hold binds");
+          }
+          return new Parsed(statement, text, stored ? List.of() : in.parameters());
+        });
   }
 
   /** Parses a query or an expression, such as the stored text of a view or a default. */

@@ -36,9 +36,11 @@ final class SpecialForms {
   static boolean starts(String word, Lexeme next, Lexeme then) {
     return switch (word) {
       case "CAST", "EXTRACT", "SUBSTRING", "POSITION", "TRIM", "TIMESTAMPADD", "TIMESTAMPDIFF" ->
-          next.is("(") && !(then.is("+") && word.equals("POSITION"));
+          next.is("(");
       case "DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ" ->
           next.sort() == Sort.STRING || (next.isAny("WITH", "WITHOUT") && then.is("TIME"));
+      case "DECIMAL", "NUMERIC", "INTEGER", "BIGINT", "REAL", "DOUBLE", "VARCHAR", "UUID" ->
+          next.sort() == Sort.STRING;
       case "INTERVAL" ->
           next.sort() == Sort.STRING
               || next.sort() == Sort.NUMBER
@@ -54,11 +56,12 @@ final class SpecialForms {
   SqlNode read() {
     String word = in.last().upper();
     return switch (word) {
-      case "DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ" -> typedLiteral(word);
       case "INTERVAL" -> interval();
       case "PRIOR", "ARRAY" -> throw Failure.unsupported(word).at(position.getColumnNum());
       default -> {
-        in.expect("(");
+        if (!in.take("(")) {
+          yield typedLiteral(word);
+        }
         SqlNode form = insideParentheses(word);
         in.expect(")");
         yield form;

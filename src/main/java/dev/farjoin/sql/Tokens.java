@@ -360,7 +360,8 @@ final class Tokens {
 
   Failure errorAt(int position, @Nullable String expected) {
     int secret = Script.secretStart(text);
-    Lexeme found = Lexer.read(text.substring(position - 1)).get(0);
+    String rest = text.substring(Math.max(0, position - 1));
+    Lexeme found = Lexer.read(rest).get(0);
     String place;
     if (found.sort() == Sort.END) {
       place = " at the end of the statement";
@@ -369,10 +370,11 @@ final class Tokens {
     } else {
       place =
           " at "
-              + Name.quote(text.substring(position - 1, position - 1 + Math.min(40, found.end())));
+              + Name.quote(
+                  rest.substring(found.start(), Math.min(found.start() + 40, found.end())));
     }
     return new Failure(
             "42601", "syntax error" + place + (expected == null ? "" : ": expected " + expected))
-        .at(position);
+        .at(position + found.start());
   }
 }

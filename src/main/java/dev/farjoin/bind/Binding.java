@@ -1,0 +1,143 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Parameter;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Query;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Limits;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** What is known and gathered while one statement is bound. */
+final class Binding {
+  final Namespace namespace;
+  final Binds binds;
+  final Hints hints = new Hints();
+
+  private final @Nullable Type[] parameterTypes;
+  private final Set<Table> tables = new LinkedHashSet<>();
+  private final Set<String> names = new LinkedHashSet<>();
+  private final List<String> inlining = new ArrayList<>();
+  private final Map<Expr, Long> sizes = new IdentityHashMap<>();
+  private long steps;
+  private int depth;
+
+  Binding(Namespace namespace, Binds binds, int parameters) {
+    this.namespace = namespace;
+    this.binds = binds;
+    this.parameterTypes = new Type[parameters];
+  }
+
+  <T> Bound<T> bound(T result) {
+    List<Type> types = new ArrayList<>();
+    for (int i = 0; i < parameterTypes.length; i++) {
+      Type inferred = parameterTypes[i];
+      types.add(inferred == null ? binds.placeholder(i + 1).type() : inferred);
+    }
+    return new Bound<>(result, types, tables, names);
+  }
+
+  Query query(Rows rows) {
+    return new Query(
+        finish(rows.ordered()), rows.outputs().stream().map(Output::name).toList(), hints.all());
+  }
+
+  /** Makes a finished tree keep the algebra's rules, and notes what its binds turned out to be. */
+  Rel finish(Rel root) {
+    Rel finished = Finishing.finish(root);
+    if (parameterTypes.length > 0) {
+      Rels.forEach(
+          finished,
+          rel -> Rels.expressions(rel).forEach(expr -> Exprs.forEach(expr, this::noteType)));
+    }
+    return finished;
+  }
+
+  void noteType(Expr value) {
+    int number = value instanceof Parameter parameter ? Binds.number(parameter) : 0;
+    if (number > 0 && parameterTypes[number - 1] == null) {
+      parameterTypes[number - 1] = value.type();
+    }
+  }
+
+  void used(Table table) {
+    tables.add(table);
+  }
+
+  void used(String name) {
+    names.add(name);
+  }
+
+  /** Binds the stored text of a view, synonym or function. Its errors point at the mention. */
+  <T> T inside(String kind, String name, int position, Supplier<T> work) {
+    String entry = kind + " " + name;
+    if (inlining.contains(entry)) {
+      throw new Failure("42P17", entry + " is defined in terms of itself")
+          .withHint(
+              "The cycle is: "
+                  + String.join(", ", inlining.subList(inlining.indexOf(entry), inlining.size()))
+                  + ".")
+          .at(position);
+    }
+    Limits.check(
+        inlining.size() + 1L, Limits.INLINING_DEPTH, "views and functions within each other");
+    used(name);
+    inlining.add(entry);
+    try {
+      return work.get();
+    } catch (Failure failure) {
+      String hint = failure.hint();
+      if (hint == null || !hint.startsWith("The ")) {
+        failure.withHint("The error is in " + entry + "." + (hint == null ? "" : " " + hint));
+      }
+      throw failure.at(position);
+    } finally {
+      inlining.remove(inlining.size() - 1);
+    }
+  }
+
+  /** Binds one part of an expression, within the limits, and gives its errors a position. */
+  Expr step(SqlNode node, Supplier<Expr> work) {
+    Limits.check(++steps, Limits.EXPRESSION_SIZE, "parts of expressions");
+    try {
+      Limits.check(++depth, Limits.EXPRESSION_DEPTH, "operators within each other");
+      Expr result = work.get();
+      Limits.check(size(result), Limits.EXPRESSION_SIZE, "parts of expressions");
+      return result;
+    } catch (Failure failure) {
+      throw failure.position() == 0 ? failure.at(position(node)) : failure;
+    } finally {
+      depth--;
+    }
+  }
+
+  /** Counts every copy of an argument that an expansion shares. */
+  private long size(Expr expr) {
+    List<Expr> args = expr.args();
+    Long known = args.isEmpty() ? Long.valueOf(1) : sizes.get(expr);
+    if (known == null) {
+      known = 1L;
+      for (Expr arg : args) {
+        known += size(arg);
+      }
+      sizes.put(expr, known);
+    }
+    return known;
+  }
+
+  static int position(SqlNode node) {
+    return node.getParserPosition().getColumnNum();
+  }
+}

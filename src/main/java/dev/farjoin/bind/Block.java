@@ -1,0 +1,50 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.sql.Name;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** What the expressions of one query block share. */
+final class Block {
+  static final String ROWNUM = "(rownum)";
+
+  /** The keys of GROUP BY; null under grouping sets. */
+  @Nullable List<Expr> groups = List.of();
+
+  /** The windows of the WINDOW clause. */
+  List<SqlNode> windows = List.of();
+
+  /** The select item of a name, or null. */
+  Function<Name, @Nullable Expr> aliases = name -> null;
+
+  /** The columns that the condition being bound has marked with (+). */
+  final Set<Column> marked = new LinkedHashSet<>();
+
+  /** The calls in GROUP BY that would differ if bound twice, for the select list to use again. */
+  final Map<Object, Expr> grouped = new HashMap<>();
+
+  /** Where columns and aggregates were last written outside an aggregate, for errors. */
+  final Map<Expr, Integer> positions = new HashMap<>();
+
+  private @Nullable Column rownum;
+
+  Column rownum() {
+    if (rownum == null) {
+      rownum = new Column(ROWNUM, Type.BIGINT);
+    }
+    return rownum;
+  }
+
+  boolean usesRownum() {
+    return rownum != null;
+  }
+}

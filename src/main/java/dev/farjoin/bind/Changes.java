@@ -1,0 +1,170 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Calls;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Expr.Subquery;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.sql.Dml;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds INSERT, UPDATE, DELETE and MERGE. */
+final class Changes {
+  private final Binding binding;
+  private final Hints.Mark mark;
+
+  Changes(Binding binding) {
+    this.binding = binding;
+    this.mark = binding.hints.mark();
+  }
+
+  Change bind(Dml statement) {
+    if (statement instanceof Dml.Insert insert) {
+      return insert(insert);
+    } else if (statement instanceof Dml.Update update) {
+      return update(update);
+    } else if (statement instanceof Dml.Delete delete) {
+      return delete(delete);
+    } else if (statement instanceof Dml.Merge merge) {
+      return merge(merge);
+    }
+    return delete(
+        new Dml.Delete(new Dml.Target(((Dml.Truncate) statement).table(), null), null, null, ""));
+  }
+
+  private Change insert(Dml.Insert insert) {
+    Target target = new Target(binding, new Dml.Target(insert.table(), null));
+    List<Integer> fields = target.fields(insert.columns());
+    SqlNode source = insert.rows();
+    Rows rows;
+    if (source == null) {
+      rows = ValueLists.of(List.of(fields.stream().map(target::defaultOf).toList()));
+    } else if (source.getKind() == SqlKind.VALUES) {
+      SqlCall list = (SqlCall) source;
+      list.getOperandList()
+          .forEach(row -> Target.checkWidth(fields.size(), ValueLists.items(row).size(), row));
+      Expressions expressions = new Expressions(binding, Scope.EMPTY, Clause.VALUES);
+      rows =
+          new ValueLists(binding, Scope.EMPTY)
+              .bind(list, (node, i) -> target.value(fields.get(i), node, expressions));
+    } else {
+      Rows given = new Queries(binding).bind(source, Scope.EMPTY);
+      Target.checkWidth(fields.size(), given.outputs().size(), source);
+      rows =
+          given.replaced(
+              IntStream.range(0, fields.size())
+                  .mapToObj(
+                      i ->
+                          binding.step(
+                              source,
+                              () ->
+                                  target.suited(fields.get(i), given.outputs().get(i).adaptable())))
+                  .toList());
+    }
+    binding.hints.add(insert.hints(), rows.rel(), mark);
+    return new Change.Insert(target.scan.table(), fields, binding.query(rows));
+  }
+
+  private Change update(Dml.Update update) {
+    Target target = new Target(binding, update.target());
+    List<From> items = new ArrayList<>(List.of(target.from));
+    items.addAll(
+        update.from() == null ? List.of() : new Joins(binding, Scope.EMPTY).items(update.from()));
+    Scope scope = Scope.EMPTY.enter(items.stream().reduce(From.NONE, From::and));
+    binding.hints.add(update.hints(), scope.from().rel(), mark);
+    Rel rows = filtered(update.where(), items, scope);
+    Map<Integer, Expr> values = target.assigned(update.assignments(), scope);
+    Rel.Project finished = finish(rows, List.copyOf(values.values()));
+    return new Change.Update(
+        target.scan,
+        finished.input(),
+        refill(values, finished.values().iterator()),
+        binding.hints.all());
+  }
+
+  private Change delete(Dml.Delete delete) {
+    Target target = new Target(binding, delete.target());
+    Scope scope = Scope.EMPTY.enter(target.from);
+    Rel rows;
+    if (delete.using() == null) {
+      binding.hints.add(delete.hints(), target.scan, mark);
+      rows = filtered(delete.where(), List.of(target.from), scope);
+    } else {
+      From others = new Joins(binding, Scope.EMPTY).bind(delete.using(), From.NONE);
+      From both = target.from.and(others);
+      binding.hints.add(delete.hints(), both.rel(), mark);
+      Rel matches =
+          filtered(delete.where(), List.of(others), Scope.EMPTY.enter(both.withRel(others.rel())));
+      rows =
+          Rels.filter(target.scan, List.of(new Subquery(Subquery.Form.EXISTS, List.of(), matches)));
+    }
+    return new Change.Delete(target.scan, binding.finish(rows), binding.hints.all());
+  }
+
+  private Rel filtered(@Nullable SqlNode condition, List<From> items, Scope scope) {
+    Where where = new Where(binding, condition, items, scope, new Block());
+    return Staging.filter(where.input(List.of()), where.conditions());
+  }
+
+  private Change merge(Dml.Merge merge) {
+    Target target = new Target(binding, merge.target());
+    From source = new Joins(binding, Scope.EMPTY).bind(merge.source(), From.NONE);
+    Scope both = Scope.EMPTY.enter(target.from.and(source));
+    binding.hints.add(merge.hints(), both.from().rel(), mark);
+    List<Change.When> clauses = new ArrayList<>();
+    for (Dml.When clause : merge.clauses()) {
+      boolean insert = clause.action() == Dml.Action.INSERT;
+      Scope scope = insert ? Scope.EMPTY.enter(source) : both;
+      Expr condition = condition(clause.condition(), scope);
+      Map<Integer, Expr> values =
+          insert
+              ? target.inserted(clause.assignments(), scope)
+              : target.assigned(clause.assignments(), scope);
+      if (clause.deleteWhere() != null) {
+        Expr afterwards = target.afterwards(condition(clause.deleteWhere(), scope), values);
+        clauses.add(
+            new Change.When(
+                Dml.Action.DELETE, Calls.and(List.of(condition, afterwards)), Map.of()));
+      }
+      clauses.add(new Change.When(clause.action(), condition, values));
+    }
+
+    List<Expr> all = new ArrayList<>(List.of(condition(merge.on(), both)));
+    for (Change.When clause : clauses) {
+      all.add(clause.condition());
+      all.addAll(clause.values().values());
+    }
+    Rel.Project finished = finish(source.rel(), all);
+    Iterator<Expr> next = finished.values().iterator();
+    Expr on = next.next();
+    clauses.replaceAll(
+        clause -> new Change.When(clause.action(), next.next(), refill(clause.values(), next)));
+    return new Change.Merge(target.scan, finished.input(), on, clauses, binding.hints.all());
+  }
+
+  private Expr condition(@Nullable SqlNode node, Scope scope) {
+    return node == null ? Literal.TRUE : new Expressions(binding, scope, Clause.ON).condition(node);
+  }
+
+  /** Finishes the rows and the expressions over them together, as they may share queries. */
+  private Rel.Project finish(Rel rows, List<Expr> values) {
+    return (Rel.Project)
+        binding.finish(Rels.compute(rows, values.stream().map(Staging::enclose).toList()));
+  }
+
+  private static Map<Integer, Expr> refill(Map<Integer, Expr> values, Iterator<Expr> next) {
+    Map<Integer, Expr> refilled = new LinkedHashMap<>();
+    values.keySet().forEach(field -> refilled.put(field, next.next()));
+    return refilled;
+  }
+}

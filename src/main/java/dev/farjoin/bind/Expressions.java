@@ -1,0 +1,235 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.SortKey;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.bind.function.Coercions;
+import dev.farjoin.bind.function.Comparisons;
+import dev.farjoin.bind.function.Conditions;
+import dev.farjoin.bind.function.Interval;
+import dev.farjoin.bind.value.Conversions;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Name;
+import dev.farjoin.sql.ObjectName;
+import dev.farjoin.sql.Syntax;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds the expressions of one clause. */
+final class Expressions {
+  final Binding binding;
+  final Scope scope;
+  final Clause clause;
+  final Block block;
+
+  /** How many CASEs or their kin the current part stands in. */
+  private int guards;
+
+  /** How many aggregates the current part stands in. */
+  int aggregates;
+
+  Expressions(Binding binding, Scope scope, Clause clause) {
+    this(binding, scope, clause, new Block());
+  }
+
+  Expressions(Binding binding, Scope scope, Clause clause, Block block) {
+    this.binding = binding;
+    this.scope = scope;
+    this.clause = clause;
+    this.block = block;
+    this.guards = clause == Clause.FUNCTION_BODY ? 1 : 0;
+  }
+
+  Expr bind(SqlNode node) {
+    return binding.step(node, () -> dispatch(node));
+  }
+
+  List<Expr> bind(List<SqlNode> nodes) {
+    List<Expr> values = new ArrayList<>(nodes.size());
+    for (SqlNode node : nodes) {
+      values.add(bind(node));
+    }
+    return values;
+  }
+
+  Expr condition(SqlNode node) {
+    return binding.step(node, () -> Coercions.condition(dispatch(node)));
+  }
+
+  /** A value that nothing more will give a type. */
+  Expr value(SqlNode node) {
+    return binding.step(node, () -> settled(dispatch(node)));
+  }
+
+  static Expr settled(Expr value) {
+    return Coercions.adapt(Coercions.storable(value), Type.TEXT);
+  }
+
+  SortKey sortKey(Syntax.OrderKey key) {
+    return new SortKey(value(key.value()), key.descending(), key.nullsFirst());
+  }
+
+  <T> T guarded(Supplier<T> work) {
+    guards++;
+    try {
+      return work.get();
+    } finally {
+      guards--;
+    }
+  }
+
+  /** Builds a call. Under a guard, a literal that does not suit it fails only if it is reached. */
+  Expr apply(List<Expr> args, Function<List<Expr>, Expr> build) {
+    try {
+      return build.apply(args);
+    } catch (Failure failure) {
+      if (guards == 0 || !failure.state().startsWith("22")) {
+        throw failure;
+      }
+      Map<Expr, Expr> hidden = new HashMap<>();
+      List<Expr> opaque = new ArrayList<>();
+      for (Expr arg : args) {
+        Expr standIn = arg instanceof Literal ? new Column("literal", arg.type()) : arg;
+        hidden.put(standIn, arg);
+        opaque.add(standIn);
+      }
+      return Exprs.substitute(build.apply(opaque), hidden);
+    }
+  }
+
+  private Expr dispatch(SqlNode node) {
+    Syntax syntax = Syntax.of(node);
+    if (syntax != null) {
+      return syntax(syntax);
+    } else if (node instanceof SqlIdentifier identifier) {
+      return identifier(identifier);
+    } else if (node instanceof SqlLiteral literal) {
+      return literal.getValue() instanceof Boolean truth
+          ? new Literal(truth, Type.BOOLEAN)
+          : Coercions.NULL;
+    } else if (node.isA(SqlKind.QUERY)) {
+      return new Subqueries(this).scalar(node);
+    }
+    return new Operators(this).bind((SqlCall) node);
+  }
+
+  private Expr syntax(Syntax syntax) {
+    if (syntax instanceof Syntax.Number number) {
+      return Conversions.number(number.digits());
+    } else if (syntax instanceof Syntax.Text text) {
+      return Literal.of(text.value());
+    } else if (syntax instanceof Syntax.Bytes bytes) {
+      return new Literal(Conversions.hex(bytes.hex()), Type.BINARY);
+    } else if (syntax instanceof Syntax.Bind bind) {
+      return binding.binds.placeholder(bind.number());
+    } else if (syntax instanceof Syntax.Call call) {
+      return new Invocations(this).bind(call);
+    } else if (syntax instanceof Syntax.Cast cast) {
+      return apply(List.of(bind(cast.value())), args -> Coercions.cast(args.get(0), cast.type()));
+    } else if (syntax instanceof Syntax.Case choice) {
+      return choice(choice);
+    } else if (syntax instanceof Syntax.Interval interval) {
+      return Interval.of(bind(interval.amount()), interval.units());
+    } else if (syntax instanceof Syntax.Outer outer) {
+      return marked(outer);
+    } else if (syntax instanceof Syntax.Default) {
+      throw new Failure("42601", "DEFAULT can stand only for a whole value of INSERT or UPDATE");
+    }
+    throw Failure.unsupported("a list of values outside a comparison");
+  }
+
+  private Expr marked(Syntax.Outer outer) {
+    if (clause != Clause.WHERE) {
+      throw new Failure("42601", "(+) can stand only in WHERE");
+    }
+    Expr column = identifier(outer.column());
+    block.marked.addAll(Exprs.columns(column));
+    return column;
+  }
+
+  private Expr choice(Syntax.Case choice) {
+    Expr subject = choice.subject() == null ? null : bind(choice.subject());
+    List<SqlNode> branches = choice.branches();
+    List<Expr> parts = new ArrayList<>();
+    return guarded(
+        () -> {
+          for (int i = 0; i < branches.size(); i += 2) {
+            SqlNode test = branches.get(i);
+            parts.add(
+                subject == null
+                    ? condition(test)
+                    : Comparisons.compare(Op.EQUALS, subject, bind(test)));
+            parts.add(bind(branches.get(i + 1)));
+          }
+          parts.add(choice.otherwise() == null ? Coercions.NULL : bind(choice.otherwise()));
+          return Conditions.caseWhen(parts);
+        });
+  }
+
+  private Expr identifier(SqlIdentifier identifier) {
+    if (identifier.isStar()) {
+      throw new Failure("42601", "* can stand only in a select list or in COUNT(*)");
+    }
+    int parts = identifier.names.size();
+    Name name = Name.of(identifier, parts - 1);
+    if (parts > 1 && (name.matches("NEXTVAL") || name.matches("CURRVAL"))) {
+      throw Failure.unsupported("a sequence");
+    }
+    Expr value =
+        parts > 1
+            ? scope.column(Name.of(identifier, parts - 2), name).referenced()
+            : unqualified(name);
+    if (aggregates == 0 && clause.takesAggregates()) {
+      block.positions.putIfAbsent(value, Binding.position(identifier));
+    }
+    return value;
+  }
+
+  /** A column hides an alias, and both hide the values that SQL names, such as USER. */
+  private Expr unqualified(Name name) {
+    boolean rownum = !name.quoted() && name.matches("ROWNUM");
+    Output column = rownum ? scope.own(name) : scope.column(name);
+    if (column != null
+        && !(rownum && column.value() instanceof Column own && own.name().equals(Block.ROWNUM))) {
+      return column.referenced();
+    }
+    Expr alias =
+        clause == Clause.SELECT || clause == Clause.WHERE ? null : block.aliases.apply(name);
+    if (alias != null) {
+      return alias;
+    }
+    if (rownum) {
+      if (clause != Clause.WHERE && clause != Clause.GROUP_BY && !clause.takesAggregates()) {
+        throw Failure.unsupported("ROWNUM in " + clause);
+      }
+      return block.rownum();
+    }
+    String word = name.quoted() ? "" : name.text().toUpperCase(Locale.ROOT);
+    Expr session = word.equals("NOW") ? null : SessionValue.named(word);
+    if (session != null) {
+      return session;
+    } else if (word.equals("ROWID")) {
+      throw Failure.unsupported("ROWID");
+    }
+    ObjectName function = new ObjectName(List.of(name), null);
+    Namespace.Routine routine = binding.namespace.function(function);
+    if (routine == null) {
+      throw scope.unknownColumn(name);
+    }
+    return new Invocations(this).routine(function, routine, List.of());
+  }
+}

@@ -1,0 +1,42 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.SortKey;
+import dev.farjoin.sql.Limits;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A FROM clause, or a part of one.
+ *
+ * @param visible what {@code *} lists, and a name without a table can mean
+ * @param order that of its only item, where that is a query with an ORDER BY
+ */
+record From(Rel rel, List<Range> ranges, List<Output> visible, List<SortKey> order) {
+  static final From NONE = new From(Rows.oneRow(), List.of(), List.of(), List.of());
+
+  /** One item, under its alias or its own name; the name is empty where it has none. */
+  record Range(String name, List<Output> columns) {}
+
+  static From of(String name, Rows rows) {
+    return new From(
+        rows.rel(), List.of(new Range(name, rows.outputs())), rows.outputs(), rows.order());
+  }
+
+  From withRel(Rel other) {
+    return new From(other, ranges, visible, order);
+  }
+
+  /** Both, in a cross join. */
+  From and(From right) {
+    if (ranges.isEmpty()) {
+      return right;
+    }
+    Limits.check((long) ranges.size() + right.ranges.size(), Limits.TABLES, "tables in one FROM");
+    return new From(
+        new Rel.Join(Rel.Join.Kind.INNER, rel, right.rel, List.of()),
+        Stream.concat(ranges.stream(), right.ranges.stream()).toList(),
+        Stream.concat(visible.stream(), right.visible.stream()).toList(),
+        List.of());
+  }
+}

@@ -1,0 +1,183 @@
+package dev.farjoin.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Parameter;
+import dev.farjoin.algebra.Expr.Subquery;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.algebra.Type.Kind;
+import dev.farjoin.bind.function.Coercions;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Ddl;
+import dev.farjoin.sql.ObjectName;
+import dev.farjoin.sql.TypeName;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds the body of a function written in SQL, with its arguments in place. */
+final class Inlining {
+  /** The body, after the value has been computed into the column, for subqueries to read. */
+  record Let(Column column, Expr value, Expr body) implements Expr {
+    @Override
+    public Type type() {
+      return body.type();
+    }
+
+    @Override
+    public List<Expr> args() {
+      return List.of(value, body);
+    }
+
+    @Override
+    public Expr withArgs(List<Expr> args) {
+      return new Let(column, args.get(0), args.get(1));
+    }
+  }
+
+  private final Binding binding;
+
+  /** Stand-ins for the arguments that cannot be copied into a subquery. */
+  private final Map<Column, Expr> held = new LinkedHashMap<>();
+
+  Inlining(Binding binding) {
+    this.binding = binding;
+  }
+
+  /** Binds the body once for any arguments, to find its errors. */
+  void check(Ddl.CreateFunction function) {
+    if (function.body() == null) {
+      return;
+    }
+    List<Expr> args = new ArrayList<>();
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+    for (Ddl.Formal formal : function.parameters()) {
+      if (!names.add(formal.name().text())) {
+        throw new Failure("42701", "parameter " + formal.name() + " is named twice")
+            .at(formal.name().position());
+      } else if (formal.type() == null) {
+        throw Failure.unsupported("a CURSOR parameter of a function written in SQL")
+            .withHint("Use a view or a WITH query, or write the function in Java.")
+            .at(formal.name().position());
+      }
+      args.add(new Parameter(SessionValue.USER.name(), formal.type().type()));
+    }
+    Scope scope = parameters(function, args);
+    if (function.result() == null) {
+      rows(function, scope);
+    } else {
+      Staging.enclose(value(function, scope));
+    }
+  }
+
+  Expr scalar(ObjectName name, Ddl.CreateFunction function, List<Expr> args) {
+    Invocations.checkCount(name, function.parameters().size(), args.size());
+    Scope scope = parameters(function, args);
+    Expr body =
+        binding.inside(
+            "function",
+            function.name().last().text(),
+            name.position(),
+            () -> value(function, scope));
+    for (Map.Entry<Column, Expr> argument : held.entrySet()) {
+      Column column = argument.getKey();
+      boolean inSubquery =
+          Exprs.contains(
+              body,
+              part ->
+                  part instanceof Subquery subquery
+                      && Rels.outerColumns(subquery.query()).contains(column));
+      body =
+          inSubquery
+              ? new Let(column, argument.getValue(), body)
+              : Exprs.substitute(body, Map.of(column, argument.getValue()));
+    }
+    return body;
+  }
+
+  Rows table(ObjectName name, Ddl.CreateFunction function, List<Expr> args) {
+    Invocations.checkCount(name, function.parameters().size(), args.size());
+    Scope scope = parameters(function, args);
+    Rows rows =
+        binding.inside(
+            "function",
+            function.name().last().text(),
+            name.position(),
+            () -> rows(function, scope));
+    if (held.isEmpty()) {
+      return rows;
+    }
+    Staging staging = new Staging(Rows.oneRow());
+    List<Expr> values = staging.stage(List.copyOf(held.values()));
+    Rel arguments = new Rel.Project(staging.rel(), List.copyOf(held.keySet()), values);
+    return new Rows(
+        new Rel.Join(Rel.Join.Kind.INNER, arguments, rows.rel(), List.of()),
+        rows.outputs(),
+        rows.order());
+  }
+
+  private Scope parameters(Ddl.CreateFunction function, List<Expr> args) {
+    List<Output> parameters = new ArrayList<>();
+    for (int i = 0; i < args.size(); i++) {
+      Ddl.Formal formal = function.parameters().get(i);
+      Expr value = declared(args.get(i), requireNonNull(formal.type()));
+      if (Staging.isPending(value)) {
+        Column standIn = new Column(formal.name().text(), value.type());
+        held.put(standIn, value);
+        value = standIn;
+      }
+      parameters.add(new Output(formal.name().text(), value));
+    }
+    return Scope.EMPTY.enter(
+        From.of(function.name().last().text(), new Rows(Rows.oneRow(), parameters, List.of())));
+  }
+
+  private Expr value(Ddl.CreateFunction function, Scope scope) {
+    SqlNode body = requireNonNull(function.body()).node();
+    Expressions expressions = new Expressions(binding, scope, Clause.FUNCTION_BODY);
+    TypeName result = requireNonNull(function.result());
+    return binding.step(
+        body,
+        () ->
+            expressions.apply(
+                List.of(expressions.bind(body)), value -> declared(value.get(0), result)));
+  }
+
+  private Rows rows(Ddl.CreateFunction function, Scope scope) {
+    SqlNode body = requireNonNull(function.body()).node();
+    Rows rows = new Queries(binding).bind(body, scope);
+    List<Ddl.Formal> columns = function.columns();
+    if (rows.outputs().size() != columns.size()) {
+      throw new Failure(
+              "42P13",
+              "the function declares %d columns, and its query has %d"
+                  .formatted(columns.size(), rows.outputs().size()))
+          .at(Binding.position(body));
+    }
+    List<Expr> values =
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i ->
+                    declared(
+                        rows.outputs().get(i).adaptable(), requireNonNull(columns.get(i).type())))
+            .toList();
+    return rows.replaced(values)
+        .labelled(columns.stream().map(column -> column.name().text()).toList(), 0);
+  }
+
+  /** Unlike CAST, passing a value never cuts text. */
+  private static Expr declared(Expr value, TypeName type) {
+    return type.type().kind() == Kind.TEXT ? Coercions.text(value) : Coercions.cast(value, type);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.JavaCall;
+import dev.farjoin.algebra.JavaFunction;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.bind.function.AggregateFunction;
+import dev.farjoin.bind.function.Coercions;
+import dev.farjoin.bind.function.Functions;
+import dev.farjoin.bind.function.Once;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Diagnostics;
+import dev.farjoin.sql.Name;
+import dev.farjoin.sql.ObjectName;
+import dev.farjoin.sql.Syntax;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** Binds calls: of the user's functions, of built-in ones, and of aggregates. */
+final class Invocations {
+  private static final Set<String> GUARDING = Set.of("COALESCE", "NVL", "NVL2", "IFNULL", "DECODE");
+  private static final Set<String> SYSTEM_SCHEMAS = Set.of("sys", "pg_catalog");
+
+  private final Expressions expressions;
+  private final Binding binding;
+
+  Invocations(Expressions expressions) {
+    this.expressions = expressions;
+    this.binding = expressions.binding;
+  }
+
+  Expr bind(Syntax.Call call) {
+    List<Name> path = call.name().path();
+    boolean system = path.size() == 2 && SYSTEM_SCHEMAS.stream().anyMatch(path.get(0)::matches);
+    Namespace.Routine routine = system ? null : binding.namespace.function(call.name());
+    String name =
+        routine == null && (system || path.size() == 1)
+            ? call.name().last().text().toUpperCase(Locale.ROOT)
+            : "";
+    AggregateFunction aggregate = AggregateFunction.named(name);
+    if (aggregate != null) {
+      return new Aggregates(expressions).bind(aggregate, call);
+    }
+    Expr session = SessionValue.named(name);
+    if (routine == null && session == null && !Functions.names().contains(name)) {
+      throw unknown(binding, call.name());
+    }
+    if (!call.isPlain()) {
+      throw new Failure("42809", call.name() + " is neither an aggregate nor a window function");
+    }
+    if (routine != null) {
+      return routine(call.name(), routine, expressions.bind(call.args()));
+    } else if (session != null) {
+      checkCount(call.name(), 0, call.args().size());
+      return session;
+    }
+    List<Expr> args =
+        GUARDING.contains(name)
+            ? expressions.guarded(() -> expressions.bind(call.args()))
+            : expressions.bind(call.args());
+    return expressions.apply(args, given -> Functions.call(name, given));
+  }
+
+  static Failure unknown(Binding binding, ObjectName name) {
+    List<String> known = new ArrayList<>(binding.namespace.functionNames());
+    known.addAll(new TreeSet<>(Binder.words()));
+    return Diagnostics.suggest(
+        new Failure("42883", "function " + name + " does not exist").at(name.position()),
+        name.last().text(),
+        known);
+  }
+
+  static void checkCount(ObjectName name, int wanted, int given) {
+    if (wanted != given) {
+      throw new Failure(
+              "42883",
+              "%s takes %d argument%s, not %d"
+                  .formatted(name, wanted, wanted == 1 ? "" : "s", given))
+          .at(name.position());
+    }
+  }
+
+  /** A call that GROUP BY also makes is the same call, even if it is volatile or has a subquery. */
+  Expr routine(ObjectName name, Namespace.Routine routine, List<Expr> args) {
+    Map<Object, Expr> grouped = expressions.block.grouped;
+    Object key = List.of(name.toString().toUpperCase(Locale.ROOT), args);
+    Expr call = expressions.aggregates == 0 && !grouped.isEmpty() ? grouped.get(key) : null;
+    if (call == null) {
+      call = expressions.apply(args, given -> call(name, routine, given));
+      if (expressions.clause == Clause.GROUP_BY) {
+        grouped.put(key, call);
+      }
+    }
+    return call;
+  }
+
+  private Expr call(ObjectName name, Namespace.Routine routine, List<Expr> args) {
+    if (routine instanceof Namespace.Inlined inlined && inlined.definition().result() != null) {
+      return new Inlining(binding).scalar(name, inlined.definition(), args);
+    }
+    if (!(routine instanceof Namespace.JavaScalar scalar)) {
+      throw new Failure("42809", name + " is a table function").withHint("Call it in FROM.");
+    }
+    JavaFunction function = scalar.function();
+    binding.used(function.name());
+    checkCount(name, function.parameters().size(), args.size());
+    Expr call = new JavaCall(function, passed(args, function.parameters()));
+    return function.deterministic() ? call : Once.of(call);
+  }
+
+  /** The arguments as the parameters' types; those left out are NULL. */
+  static List<Expr> passed(List<Expr> args, List<Type> parameters) {
+    return IntStream.range(0, parameters.size())
+        .mapToObj(
+            i -> Coercions.cast(i < args.size() ? args.get(i) : Coercions.NULL, parameters.get(i)))
+        .toList();
+  }
+}

@@ -1,0 +1,145 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Expr.Parameter;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.bind.function.Coercions;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Limits;
+import dev.farjoin.sql.Syntax;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSetOperator;
+import org.apache.calcite.sql.SqlWith;
+import org.jspecify.annotations.Nullable;
+
+/** Binds any query: a SELECT, VALUES or a set operation, with its WITH, ORDER BY and limit. */
+final class Queries {
+  private final Binding binding;
+
+  Queries(Binding binding) {
+    this.binding = binding;
+  }
+
+  Rows bind(SqlNode query, Scope scope) {
+    if (!(query instanceof SqlOrderBy ordered)) {
+      return bind(query, scope, List.of());
+    }
+    List<Syntax.OrderKey> order =
+        ordered.orderList.stream().map(key -> Syntax.of(key, Syntax.OrderKey.class)).toList();
+    Rows rows = bind(ordered.query, scope, order);
+    Expr offset = count(ordered.offset, scope);
+    Expr limit = count(ordered.fetch, scope);
+    return offset == null && limit == null
+        ? rows
+        : new Rows(
+            new Rel.Sort(rows.rel(), rows.order(), offset, limit), rows.outputs(), rows.order());
+  }
+
+  private Rows bind(SqlNode query, Scope scope, List<Syntax.OrderKey> order) {
+    if (query instanceof SqlWith with) {
+      return bind(with.body, new WithQueries(binding).declare(with.withList, scope), order);
+    } else if (query instanceof SqlSelect select) {
+      return Selects.bind(binding, select, scope, order);
+    }
+    Rows rows =
+        switch (query.getKind()) {
+          case ORDER_BY -> bind(query, scope);
+          case UNION, INTERSECT, EXCEPT -> setOperation((SqlCall) query, scope);
+          case VALUES -> new ValueLists(binding, scope).bind((SqlCall) query);
+          case EXPLICIT_TABLE ->
+              throw Failure.unsupported("TABLE as a query").at(Binding.position(query));
+          default ->
+              throw new Failure("42601", "a query is expected here").at(Binding.position(query));
+        };
+    return order.isEmpty() ? rows : Selects.sort(binding, rows, scope, order);
+  }
+
+  /** The value of LIMIT or OFFSET; null, as for NULL, means that there is none. */
+  private @Nullable Expr count(@Nullable SqlNode node, Scope scope) {
+    if (node == null) {
+      return null;
+    }
+    Expr given = new Expressions(binding, scope, Clause.LIMIT).bind(node);
+    Expr count = binding.step(node, () -> checkCount(given));
+    binding.noteType(count);
+    return Coercions.isNull(given) ? null : count;
+  }
+
+  private Expr checkCount(Expr given) {
+    Expr count = Coercions.number(Coercions.adapt(given, Type.BIGINT));
+    while (Exprs.is(count, Op.CAST) && count.args().get(0) instanceof Parameter) {
+      count = count.args().get(0);
+    }
+    int bind = count instanceof Parameter parameter ? Binds.number(parameter) : 0;
+    if ((count instanceof Literal literal
+            && literal.value() instanceof Number known
+            && known.doubleValue() < 0)
+        || (bind > 0 && binding.binds.isNegative(bind))) {
+      throw new Failure("2201W", "a number of rows must not be negative");
+    } else if (count instanceof Parameter parameter) {
+      return new Parameter(parameter.name(), Type.BIGINT);
+    } else if (!(count instanceof Literal)) {
+      throw Failure.unsupported("a number of rows other than a literal or a bind");
+    }
+    return Coercions.cast(count, Type.BIGINT);
+  }
+
+  /** A chain of one operator becomes one operation. */
+  private Rows setOperation(SqlCall call, Scope scope) {
+    List<SqlNode> operands =
+        Operators.chain(call, link -> link.getOperator().equals(call.getOperator()));
+    Limits.check(operands.size(), Limits.BRANCHES, "branches of a set operation");
+    List<Rows> branches = new ArrayList<>();
+    for (SqlNode operand : operands) {
+      branches.add(bind(operand, scope));
+      checkWidth(branches.get(0), branches.get(branches.size() - 1), operand);
+    }
+    boolean all = ((SqlSetOperator) call.getOperator()).isAll();
+    Rel.SetOp.Kind kind = Rel.SetOp.Kind.valueOf(call.getKind().name());
+
+    try {
+      return combine(kind, all, branches);
+    } catch (Failure failure) {
+      throw failure.at(Binding.position(operands.get(1)));
+    }
+  }
+
+  static void checkWidth(Rows first, Rows other, SqlNode node) {
+    if (first.outputs().size() != other.outputs().size()) {
+      throw new Failure(
+              "42601",
+              "this query has %d columns, and the first has %d"
+                  .formatted(other.outputs().size(), first.outputs().size()))
+          .at(Binding.position(node));
+    }
+  }
+
+  private static Rows combine(Rel.SetOp.Kind kind, boolean all, List<Rows> branches) {
+    List<Output> outputs = new ArrayList<>();
+    for (Output first : branches.get(0).outputs()) {
+      int index = outputs.size();
+      List<Expr> values =
+          branches.stream().map(branch -> branch.outputs().get(index).adaptable()).toList();
+      Column column = new Column(first.name(), Coercions.common(values));
+      outputs.add(
+          new Output(
+              first.name(),
+              column,
+              values.stream().allMatch(Coercions.NULL::equals) ? Coercions.NULL : null));
+    }
+    List<Column> columns = outputs.stream().map(output -> (Column) output.value()).toList();
+    List<Type> types = Exprs.types(columns);
+    List<Rel> inputs = branches.stream().map(branch -> branch.fitted(types).unordered()).toList();
+    return new Rows(new Rel.SetOp(kind, all, inputs, columns), outputs, List.of());
+  }
+}

@@ -1,0 +1,162 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Diagnostics;
+import dev.farjoin.sql.Name;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The names that a part of a query can see: its own FROM, then those around it. */
+final class Scope {
+  static final Scope EMPTY = new Scope(null, From.NONE, null);
+
+  /** A WITH query, which gives new columns at each use. */
+  record Named(String name, Supplier<Rows> use) {}
+
+  private final @Nullable Scope parent;
+  private final From from;
+  private final @Nullable Named query;
+
+  private Scope(@Nullable Scope parent, From from, @Nullable Named query) {
+    this.parent = parent;
+    this.from = from;
+    this.query = query;
+  }
+
+  Scope enter(From inner) {
+    return new Scope(this, inner, null);
+  }
+
+  Scope with(Named named) {
+    return new Scope(this, From.NONE, named);
+  }
+
+  From from() {
+    return from;
+  }
+
+  @Nullable Named query(Name name) {
+    if (query != null && name.matches(query.name)) {
+      return query;
+    }
+    return parent == null ? null : parent.query(name);
+  }
+
+  List<String> queryNames() {
+    List<String> names = parent == null ? new ArrayList<>() : parent.queryNames();
+    if (query != null) {
+      names.add(query.name);
+    }
+    return names;
+  }
+
+  /** A column of this FROM, or null. */
+  @Nullable Output own(Name name) {
+    return one(name, from.visible(), from.ranges());
+  }
+
+  /** The nearest column of this name, or null. */
+  @Nullable Output column(Name name) {
+    Output found = own(name);
+    return found != null || parent == null ? found : parent.column(name);
+  }
+
+  Output column(Name table, Name name) {
+    for (Scope scope = this; scope != null; scope = scope.parent) {
+      List<From.Range> ranges = scope.matching(table);
+      Output found = one(name, columns(ranges), ranges);
+      if (found != null) {
+        return found;
+      }
+    }
+    List<String> names = columns(table).stream().map(Output::name).toList();
+    throw Diagnostics.suggest(
+        new Failure("42703", "column " + table + "." + name + " does not exist")
+            .at(name.position()),
+        name.text(),
+        names);
+  }
+
+  /** The columns of the nearest table of this name. */
+  List<Output> columns(Name table) {
+    List<String> names = new ArrayList<>();
+    for (Scope scope = this; scope != null; scope = scope.parent) {
+      if (!scope.matching(table).isEmpty()) {
+        return columns(scope.matching(table));
+      }
+      scope.from.ranges().stream()
+          .map(From.Range::name)
+          .filter(name -> !name.isEmpty())
+          .forEach(names::add);
+    }
+    Failure failure =
+        new Failure("42P01", "no table called " + table + " is in reach here").at(table.position());
+    if (!names.isEmpty()) {
+      failure.withHint("In reach are: " + String.join(", ", names) + ".");
+    }
+    throw Diagnostics.suggest(failure, table.text(), names);
+  }
+
+  Failure unknownColumn(Name name) {
+    List<String> names = new ArrayList<>();
+    for (Scope scope = this; scope != null; scope = scope.parent) {
+      scope.from.visible().forEach(output -> names.add(output.name()));
+    }
+    Failure failure =
+        new Failure("42703", "column " + name + " does not exist").at(name.position());
+    if (name.quoted()) {
+      failure.withHint("Double quotes make a name; a string goes in single quotes.");
+    }
+    return Diagnostics.suggest(failure, name.text(), names);
+  }
+
+  /** Whether a query around this one defines the column. */
+  boolean isOuter(Column column) {
+    return parent != null
+        && (parent.from.rel().columns().contains(column) || parent.isOuter(column));
+  }
+
+  private List<From.Range> matching(Name table) {
+    return from.ranges().stream().filter(range -> table.matches(range.name())).toList();
+  }
+
+  private static List<Output> columns(List<From.Range> ranges) {
+    return ranges.size() == 1
+        ? ranges.get(0).columns()
+        : ranges.stream().flatMap(range -> range.columns().stream()).toList();
+  }
+
+  /** The one candidate that the name matches, or null. Two are an error that shows both. */
+  static @Nullable Output one(Name name, List<Output> candidates, List<From.Range> ranges) {
+    Output found = null;
+    for (Output candidate : candidates) {
+      if (name.matches(candidate.name())) {
+        if (found != null) {
+          throw new Failure(
+                  "42702",
+                  "column %s is ambiguous: it matches %s and %s"
+                      .formatted(name, describe(found, ranges), describe(candidate, ranges)))
+              .withHint(
+                  found.name().equals(candidate.name())
+                      ? "Put its table's alias before it, or give the columns different names."
+                      : "Write it in double quotes, with its exact letter case.")
+              .at(name.position());
+        }
+        found = candidate;
+      }
+    }
+    return found;
+  }
+
+  private static String describe(Output column, List<From.Range> ranges) {
+    return ranges.stream()
+            .filter(range -> !range.name().isEmpty() && range.columns().contains(column))
+            .map(range -> range.name() + ".")
+            .findFirst()
+            .orElse("")
+        + Name.quote(column.name());
+  }
+}

@@ -1,0 +1,128 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.AggregateCall;
+import dev.farjoin.algebra.AggregateCall.Function;
+import dev.farjoin.algebra.Calls;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Expr.Subquery;
+import dev.farjoin.algebra.Expr.Subquery.Form;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.algebra.Type.Kind;
+import dev.farjoin.bind.function.Coercions;
+import dev.farjoin.bind.function.Comparisons;
+import dev.farjoin.bind.function.Conditions;
+import dev.farjoin.bind.function.Once;
+import dev.farjoin.error.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds the queries that stand within expressions. */
+final class Subqueries {
+  private final Expressions expressions;
+
+  Subqueries(Expressions expressions) {
+    this.expressions = expressions;
+  }
+
+  private Rows rows(SqlNode query) {
+    return new Queries(expressions.binding).bind(query, expressions.scope);
+  }
+
+  Expr scalar(SqlNode query) {
+    List<Expr> values = row(query);
+    if (values.size() != 1) {
+      throw new Failure(
+          "42601", "a subquery that stands for a value must have one column, not " + values.size());
+    }
+    return values.get(0);
+  }
+
+  /** Each column of a query that gives at most one row. */
+  List<Expr> row(SqlNode query) {
+    Rows rows = rows(query);
+    if (rows.outputs().size() > 1 && Rels.isVolatile(rows.rel())) {
+      throw Failure.unsupported("a volatile subquery that stands for several values");
+    }
+    List<Expr> values = new ArrayList<>();
+    for (Column column : rows.columns()) {
+      Rel one = Rels.keep(rows.rel(), List.of(column));
+      values.add(subquery(Form.SCALAR, List.of(), values.isEmpty() ? one : Copies.fresh(one)));
+    }
+    return values;
+  }
+
+  Expr exists(SqlNode query) {
+    return subquery(Form.EXISTS, List.of(), rows(query).unordered());
+  }
+
+  Expr in(List<Expr> left, SqlNode query) {
+    Rows rows = rows(query);
+    Comparisons.checkWidth(left.size(), rows.outputs().size());
+    List<Expr> args = new ArrayList<>();
+    List<Expr> items = new ArrayList<>();
+    for (int i = 0; i < left.size(); i++) {
+      Output output = rows.outputs().get(i);
+      boolean text = left.get(i).type().kind() == Kind.TEXT;
+      List<Expr> pair =
+          Comparisons.comparable(List.of(left.get(i), text ? output.value() : output.adaptable()));
+      args.add(pair.get(0));
+      items.add(pair.get(1));
+    }
+    return subquery(Form.IN, args, rows.replaced(items).unordered());
+  }
+
+  /**
+   * {@code value op ANY (query)}, for an inequality. It is true if it holds for the least or the
+   * greatest item; else unknown if there are items and a NULL is involved; else false.
+   */
+  Expr any(Op op, Expr left, SqlNode query) {
+    Rows given = rows(query);
+    Comparisons.checkWidth(1, given.outputs().size());
+    List<Expr> pair = Comparisons.comparable(List.of(left, given.outputs().get(0).referenced()));
+    Expr value = pair.get(0);
+    Rel items = given.replaced(List.of(pair.get(1))).unordered();
+    if (Rels.isVolatile(items)) {
+      throw Failure.unsupported("ANY or ALL with an inequality and a volatile subquery");
+    }
+    List<Expr> tests = new ArrayList<>();
+    for (Op test : op == Op.NOT_EQUALS ? List.of(Op.LESS, Op.GREATER) : List.of(op)) {
+      Function end = test == Op.LESS || test == Op.LESS_OR_EQUAL ? Function.MAX : Function.MIN;
+      tests.add(Comparisons.compare(test, value, extreme(end, Copies.fresh(items))));
+    }
+    Expr enough =
+        Conditions.caseWhen(List.of(Conditions.isNull(value), Literal.of(1), Literal.of(2)));
+    Expr unknown = Comparisons.compare(Op.GREATER_OR_EQUAL, doubt(items), enough);
+    return Conditions.caseWhen(
+        List.of(Calls.or(tests), Literal.TRUE, unknown, Coercions.NULL, Literal.FALSE));
+  }
+
+  private static Expr extreme(Function function, Rel items) {
+    Column item = items.columns().get(0);
+    return aggregate(items, AggregateCall.of(item.copy(), function, item));
+  }
+
+  /** NULL for no items, 2 where one of them is NULL, and else 1. */
+  private static Expr doubt(Rel items) {
+    Expr level =
+        Conditions.caseWhen(
+            List.of(Conditions.isNull(items.columns().get(0)), Literal.of(2), Literal.of(1)));
+    return aggregate(
+        items, AggregateCall.of(new Column("doubt", Type.INTEGER), Function.MAX, level));
+  }
+
+  private static Expr aggregate(Rel items, AggregateCall call) {
+    return new Subquery(
+        Form.SCALAR, List.of(), new Rel.Aggregate(items, List.of(), List.of(), List.of(call)));
+  }
+
+  static Expr subquery(Form form, List<Expr> args, Rel query) {
+    Expr subquery = new Subquery(form, args, query);
+    return Rels.isVolatile(query) ? Once.of(subquery) : subquery;
+  }
+}

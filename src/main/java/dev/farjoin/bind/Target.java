@@ -1,0 +1,167 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.algebra.Type.Kind;
+import dev.farjoin.bind.function.Coercions;
+import dev.farjoin.bind.value.Conversions;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Dml;
+import dev.farjoin.sql.Fragment;
+import dev.farjoin.sql.Name;
+import dev.farjoin.sql.Syntax;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+
+/** The table that a statement writes, and the values for its fields. */
+final class Target {
+  final Rel.Scan scan;
+  final From from;
+
+  private final Binding binding;
+
+  Target(Binding binding, Dml.Target target) {
+    String alias = (target.alias() == null ? target.table().last() : target.alias()).text();
+    this.binding = binding;
+    this.scan = new Relations(binding).target(target.table(), alias);
+    this.from = From.of(alias, Rows.of(scan));
+    binding.hints.alias(alias, scan);
+  }
+
+  /** The fields of these names, or all for none. */
+  List<Integer> fields(List<Name> names) {
+    if (names.isEmpty()) {
+      return scan.fields();
+    }
+    Scope scope = Scope.EMPTY.enter(from);
+    List<Integer> fields = new ArrayList<>();
+    for (Name name : names) {
+      Output column = scope.own(name);
+      if (column == null) {
+        throw scope.unknownColumn(name);
+      }
+      int field = from.visible().indexOf(column);
+      if (fields.contains(field)) {
+        throw new Failure("42701", "column " + name + " is named twice").at(name.position());
+      }
+      fields.add(field);
+    }
+    return fields;
+  }
+
+  static void checkWidth(int columns, int values, SqlNode node) {
+    if (columns != values) {
+      throw new Failure(
+              "42601", "there are %d columns to write, and %d values".formatted(columns, values))
+          .at(Binding.position(node));
+    }
+  }
+
+  /** The values of SET, by field. */
+  Map<Integer, Expr> assigned(List<Dml.Assignment> assignments, Scope scope) {
+    Iterator<Integer> fields =
+        fields(assignments.stream().flatMap(assignment -> assignment.columns().stream()).toList())
+            .iterator();
+    Expressions expressions = new Expressions(binding, scope, Clause.SET);
+    Map<Integer, Expr> values = new LinkedHashMap<>();
+    for (Dml.Assignment assignment : assignments) {
+      SqlNode node = assignment.value();
+      int width = Math.max(1, assignment.columns().size());
+      if (width > 1 && node.isA(SqlKind.QUERY)) {
+        List<Expr> row = new Subqueries(expressions).row(node);
+        checkWidth(width, row.size(), node);
+        row.forEach(value -> values.put(fields.next(), value));
+        continue;
+      }
+      List<SqlNode> items =
+          Syntax.of(node) instanceof Syntax.Row row ? row.values() : List.of(node);
+      checkWidth(width, items.size(), node);
+      for (SqlNode item : items) {
+        int field = fields.next();
+        values.put(field, value(field, item, expressions));
+      }
+    }
+    return values;
+  }
+
+  /** The values of MERGE's INSERT, which may name no columns. */
+  Map<Integer, Expr> inserted(List<Dml.Assignment> assignments, Scope scope) {
+    Dml.Assignment first = assignments.get(0);
+    if (first.columns().isEmpty()) {
+      checkWidth(scan.fields().size(), assignments.size(), first.value());
+    }
+    return assigned(assignments, scope);
+  }
+
+  /** A condition as it will stand once these values are written. */
+  Expr afterwards(Expr condition, Map<Integer, Expr> values) {
+    Map<Column, Expr> written = new HashMap<>();
+    values.forEach(
+        (field, value) -> {
+          Column column = scan.columns().get(field);
+          if (Exprs.columns(condition).contains(column)) {
+            if (Staging.isPending(value)) {
+              throw Failure.unsupported("DELETE WHERE on a column that is set to a volatile value");
+            }
+            written.put(column, Coercions.cast(value, column.type()));
+          }
+        });
+    return Exprs.substitute(condition, written);
+  }
+
+  Expr value(int field, SqlNode node, Expressions expressions) {
+    Expr value =
+        Syntax.of(node) instanceof Syntax.Default ? defaultOf(field) : expressions.bind(node);
+    return binding.step(node, () -> suited(field, value));
+  }
+
+  Expr defaultOf(int field) {
+    Fragment value = binding.namespace.defaultOf(scan.table(), field);
+    return suited(
+        field,
+        value == null
+            ? Coercions.NULL
+            : new Expressions(binding, Scope.EMPTY, Clause.VALUES).bind(value.node()));
+  }
+
+  /** The value as the field's type, as far as that is sure to lose nothing. */
+  Expr suited(int field, Expr given) {
+    Column column = scan.columns().get(field);
+    Type type = column.type();
+    try {
+      Expr value = Coercions.adapt(Coercions.storable(given), type);
+      if (type.kind() == Kind.TEXT && value.type().kind() != Kind.BINARY) {
+        return Coercions.cast(value, Type.TEXT);
+      } else if (Coercions.isNull(given) && given instanceof Literal) {
+        return Literal.nullOf(type);
+      } else if (!Conversions.exists(value.type(), type)) {
+        throw new Failure("42804", "cannot convert " + value.type() + " to " + type);
+      }
+      if (value instanceof Literal literal
+          && literal.value() instanceof Number number
+          && type.isNumber()) {
+        Object converted = Conversions.convert(number, type);
+        if (type.isApproximate()
+            || Conversions.decimal(converted).compareTo(Conversions.decimal(number)) == 0) {
+          return new Literal(converted, type);
+        }
+      }
+      return value;
+    } catch (Failure failure) {
+      Failure named =
+          new Failure(
+              failure.state(), "column " + Name.quote(column.name()) + ": " + failure.getMessage());
+      throw failure.hint() == null ? named : named.withHint(failure.hint());
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.bind.function.Coercions;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Syntax;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds VALUES. */
+final class ValueLists {
+  private final Expressions expressions;
+
+  ValueLists(Binding binding, Scope scope) {
+    this.expressions = new Expressions(binding, scope, Clause.VALUES);
+  }
+
+  Rows bind(SqlCall values) {
+    return bind(values, (node, index) -> expressions.bind(node));
+  }
+
+  /** With each value bound by a function of its text and its place in the row. */
+  Rows bind(SqlCall values, BiFunction<SqlNode, Integer, Expr> bind) {
+    List<List<Expr>> rows = new ArrayList<>();
+    for (SqlNode row : values.getOperandList()) {
+      List<SqlNode> items = items(row);
+      if (!rows.isEmpty() && items.size() != rows.get(0).size()) {
+        throw new Failure(
+                "42601",
+                "this row has %d values, and the first has %d"
+                    .formatted(items.size(), rows.get(0).size()))
+            .at(Binding.position(row));
+      }
+      rows.add(
+          IntStream.range(0, items.size()).mapToObj(i -> bind.apply(items.get(i), i)).toList());
+    }
+    try {
+      return of(rows);
+    } catch (Failure failure) {
+      throw failure.at(Binding.position(values));
+    }
+  }
+
+  static List<SqlNode> items(SqlNode row) {
+    List<SqlNode> items = ((SqlCall) row).getOperandList();
+    return items.size() == 1 && Syntax.of(items.get(0)) instanceof Syntax.Row inner
+        ? inner.values()
+        : items;
+  }
+
+  /** Each run of literal rows is one operator, and each other row is one of its own. */
+  static Rows of(List<List<Expr>> rows) {
+    List<Column> columns = new ArrayList<>();
+    for (int i = 0; i < rows.get(0).size(); i++) {
+      int index = i;
+      columns.add(
+          new Column(
+              "column" + (i + 1),
+              Coercions.common(rows.stream().map(row -> row.get(index)).toList())));
+    }
+    List<Rel> parts = new ArrayList<>();
+    List<List<Literal>> run = null;
+    for (List<Expr> given : rows) {
+      List<Expr> row =
+          IntStream.range(0, columns.size())
+              .mapToObj(i -> Coercions.fit(given.get(i), columns.get(i).type()))
+              .toList();
+      if (!row.stream().allMatch(Literal.class::isInstance)) {
+        Staging staging = new Staging(Rows.oneRow());
+        List<Expr> staged = staging.stage(row);
+        parts.add(new Rel.Project(staging.rel(), copies(columns), staged));
+        run = null;
+        continue;
+      }
+      if (run == null) {
+        run = new ArrayList<>();
+        parts.add(new Rel.Values(copies(columns), run));
+      }
+      run.add(
+          IntStream.range(0, row.size())
+              .mapToObj(i -> new Literal(((Literal) row.get(i)).value(), columns.get(i).type()))
+              .toList());
+    }
+    return Rows.of(
+        parts.size() == 1
+            ? parts.get(0)
+            : new Rel.SetOp(Rel.SetOp.Kind.UNION, true, parts, columns));
+  }
+
+  private static List<Column> copies(List<Column> columns) {
+    return columns.stream().map(Column::copy).toList();
+  }
+}

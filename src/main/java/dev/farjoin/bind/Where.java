@@ -1,0 +1,145 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.AggregateCall;
+import dev.farjoin.algebra.Calls;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Call;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Expr.Parameter;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.SortKey;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.algebra.WindowCall;
+import dev.farjoin.bind.function.Comparisons;
+import dev.farjoin.error.Failure;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** A WHERE clause, with the two things in it that are not filters: (+) and ROWNUM. */
+final class Where {
+  private final Binding binding;
+  private final Block block;
+  private final List<Expr> conditions = new ArrayList<>();
+  private final Rel joined;
+  private final List<SortKey> order;
+  private int position;
+
+  Where(Binding binding, @Nullable SqlNode where, List<From> items, Scope scope, Block block) {
+    this.binding = binding;
+    this.block = block;
+    this.order = scope.from().order();
+    Expressions expressions = new Expressions(binding, scope, Clause.WHERE, block);
+    OuterJoins outerJoins = new OuterJoins(items);
+    for (SqlNode term : where == null ? List.<SqlNode>of() : Operators.terms(where, SqlKind.AND)) {
+      block.marked.clear();
+      boolean counted = block.usesRownum();
+      Expr condition = expressions.condition(term);
+      position = !counted && block.usesRownum() ? Binding.position(term) : position;
+      if (block.marked.isEmpty()) {
+        conditions.addAll(Exprs.terms(condition, Op.AND));
+      } else {
+        outerJoins.add(condition, block.marked, Binding.position(term));
+      }
+    }
+    joined = outerJoins.isEmpty() ? scope.from().rel() : outerJoins.join(conditions);
+  }
+
+  /** The conditions that remain to be applied to {@link #input}. */
+  List<Expr> conditions() {
+    return block.usesRownum() ? List.of() : conditions;
+  }
+
+  /** The rows to filter. ROWNUM counts those that pass, so where it is used they are filtered. */
+  Rel input(Collection<? extends Expr> later) {
+    if (!block.usesRownum()) {
+      return joined;
+    }
+    Column rownum = block.rownum();
+    List<Expr> plain = new ArrayList<>();
+    List<Expr> bounds = new ArrayList<>();
+    for (Expr condition : conditions) {
+      if (Exprs.columns(condition).contains(rownum)) {
+        split(condition, plain, bounds);
+      } else {
+        plain.add(condition);
+      }
+    }
+    Rel rel = Staging.filter(joined, plain);
+    List<Expr> tests = new ArrayList<>();
+    for (Expr bound : bounds) {
+      Expr limit = limit(bound);
+      if (limit == null) {
+        tests.add(bound);
+      } else {
+        rel = new Rel.Sort(rel, order, null, limit);
+      }
+    }
+    if (tests.isEmpty() && !Exprs.columns(later).contains(rownum)) {
+      return rel;
+    }
+    AggregateCall number = AggregateCall.of(rownum, AggregateCall.Function.ROW_NUMBER);
+    return Staging.filter(
+        new Rel.Window(rel, List.of(new WindowCall(number, List.of(), order, null))), tests);
+  }
+
+  /**
+   * A row gets its number only if it passes, so a lower bound must already hold for 1: as in
+   * Oracle, {@code ROWNUM > 1} gives no rows.
+   */
+  private void split(Expr condition, List<Expr> plain, List<Expr> bounds) {
+    if (condition instanceof Call call && call.op().isComparison()) {
+      int side = isRownum(call.args().get(0)) ? 0 : 1;
+      Expr other = call.args().get(1 - side);
+      Op op = side == 0 ? call.op() : call.op().mirrored();
+      Set<Column> used = Exprs.columns(other);
+      if (isRownum(call.args().get(side))
+          && !used.contains(block.rownum())
+          && Collections.disjoint(used, joined.columns())
+          && op != Op.NOT_EQUALS) {
+        if (op == Op.LESS || op == Op.LESS_OR_EQUAL) {
+          bounds.add(Calls.test(op, call.args().get(side), other));
+          return;
+        }
+        plain.add(Comparisons.compare(op, Literal.of(1), other));
+        if (op == Op.EQUALS) {
+          bounds.add(Calls.test(Op.LESS_OR_EQUAL, block.rownum(), Literal.of(1)));
+        }
+        return;
+      }
+    }
+    throw Failure.unsupported(
+            "a condition on ROWNUM other than comparing it with a constant, joined by AND,")
+        .withHint("Select ROWNUM under an alias in a subquery, and test the alias.")
+        .at(position);
+  }
+
+  private boolean isRownum(Expr value) {
+    return value == block.rownum()
+        || (Exprs.is(value, Op.CAST)
+            && value.type().isApproximate()
+            && isRownum(value.args().get(0)));
+  }
+
+  /** The number of rows that an upper bound lets through, where LIMIT can say it. */
+  private @Nullable Expr limit(Expr bound) {
+    Expr most = bound.args().get(1);
+    boolean inclusive = Exprs.is(bound, Op.LESS_OR_EQUAL);
+    if (!most.type().isInteger()) {
+      return null;
+    } else if (most instanceof Literal literal && literal.value() instanceof Number count) {
+      return Literal.of(count.longValue() < 1 ? 0 : count.longValue() - (inclusive ? 0 : 1));
+    }
+    return inclusive && most instanceof Parameter parameter && binding.binds.isCount(parameter)
+        ? new Parameter(parameter.name(), Type.BIGINT)
+        : null;
+  }
+}

@@ -1,0 +1,191 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.algebra.Type.Kind;
+import dev.farjoin.bind.function.Coercions;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Name;
+import dev.farjoin.sql.ObjectName;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSetOperator;
+import org.apache.calcite.sql.SqlWithItem;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the queries of a WITH. */
+final class WithQueries {
+  /** The most fraction digits that a recursive column gains from its step. */
+  private static final int GROWN_SCALE = 12;
+
+  private final Binding binding;
+
+  WithQueries(Binding binding) {
+    this.binding = binding;
+  }
+
+  Scope declare(SqlNodeList items, Scope outer) {
+    Scope scope = outer;
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (SqlNode node : items) {
+      SqlWithItem item = (SqlWithItem) node;
+      Name name = Name.of(item.name, 0);
+      if (!names.add(name.text())) {
+        throw new Failure("42712", "WITH query " + name + " is defined twice").at(name.position());
+      }
+      scope = scope.with(named(name.text(), definition(item, name, scope)));
+    }
+    return scope;
+  }
+
+  /** A query that depends on the rows around it cannot be computed once, and is copied. */
+  private static Scope.Named named(String name, Rows rows) {
+    Rel query = rows.rel();
+    Set<Source> loops = new HashSet<>();
+    Rels.find(query, Rel.Recursive.class).forEach(loop -> loops.add(loop.name()));
+    if (!Rels.outerColumns(query).isEmpty()
+        || Rels.find(query, Rel.LastRound.class).stream()
+            .anyMatch(round -> !loops.contains(round.name()))) {
+      return new Scope.Named(name, () -> rows.over(Copies.fresh(query)));
+    }
+    Rows narrow =
+        rows.order().isEmpty() ? new Rows(rows.unordered(), rows.outputs(), List.of()) : rows;
+    Rel.Shared.Definition definition = new Rel.Shared.Definition(name, narrow.rel());
+    return new Scope.Named(
+        name,
+        () ->
+            narrow.over(
+                new Rel.Shared(
+                    definition, narrow.rel().columns().stream().map(Column::copy).toList())));
+  }
+
+  private Rows definition(SqlWithItem item, Name name, Scope scope) {
+    List<String> labels =
+        item.columnList == null ? List.of() : SqlIdentifier.simpleNames(item.columnList);
+    Queries queries = new Queries(binding);
+    // Oracle has no RECURSIVE, and asks for a list of columns instead.
+    boolean mayRecur =
+        item.recursive.booleanValue()
+            || (!labels.isEmpty()
+                && item.query.getKind() == SqlKind.UNION
+                && scope.query(name) == null
+                && binding.namespace.relation(new ObjectName(List.of(name), null)) == null);
+    if (!mayRecur) {
+      return queries.bind(item.query, scope).labelled(labels, name.position());
+    }
+    Scope forbidden =
+        scope.with(
+            new Scope.Named(
+                name.text(),
+                () -> {
+                  throw new Failure(
+                          "42P19",
+                          "recursive query "
+                              + name
+                              + " must have the form: first rows UNION [ALL] next rows")
+                      .at(name.position());
+                }));
+    if (item.query.getKind() == SqlKind.UNION) {
+      Hints.Mark mark = binding.hints.mark();
+      SqlCall union = (SqlCall) item.query;
+      Rows seed = queries.bind(union.operand(0), forbidden).labelled(labels, name.position());
+      Rows recursive = recursive(name, seed, union, scope);
+      if (recursive != null) {
+        return recursive;
+      }
+      binding.hints.rewind(mark);
+    }
+    return queries.bind(item.query, forbidden).labelled(labels, name.position());
+  }
+
+  /** Binds the step until its columns' types hold its own results. Null if it does not recur. */
+  private @Nullable Rows recursive(Name name, Rows seed, SqlCall union, Scope scope) {
+    Source source = new Source(name.text());
+    List<Type> types = Exprs.types(seed.columns());
+    Hints.Mark mark = binding.hints.mark();
+    for (int round = 0; ; round++) {
+      List<Type> assumed = types;
+      boolean first = round == 0;
+      Scope inner =
+          scope.with(new Scope.Named(name.text(), () -> lastRound(source, seed, assumed, first)));
+      Rows step = new Queries(binding).bind(union.operand(1), inner);
+      Queries.checkWidth(seed, step, union.operand(1));
+      long mentions =
+          Rels.find(step.rel(), Rel.LastRound.class).stream()
+              .filter(last -> last.name() == source)
+              .count();
+      if (mentions == 0) {
+        return null;
+      } else if (mentions > 1) {
+        throw new Failure("42P19", "recursive query " + name + " may read itself only once")
+            .at(name.position());
+      }
+      types =
+          IntStream.range(0, assumed.size())
+              .mapToObj(
+                  i ->
+                      widen(
+                          first
+                              ? seed.outputs().get(i).adaptable()
+                              : new Column("", assumed.get(i)),
+                          step.outputs().get(i).adaptable(),
+                          first))
+              .toList();
+      if (!first && types.equals(assumed)) {
+        boolean all = ((SqlSetOperator) union.getOperator()).isAll();
+        return Rows.of(
+            new Rel.Recursive(
+                source,
+                seed.fitted(types).unordered(),
+                step.fitted(types).unordered(),
+                all,
+                columns(seed, types)));
+      }
+      binding.hints.rewind(mark);
+    }
+  }
+
+  /** At first, a column that starts as a bare NULL has no type. */
+  private static Rows lastRound(Source source, Rows seed, List<Type> types, boolean first) {
+    List<Column> columns = columns(seed, types);
+    List<Output> outputs = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      outputs.add(
+          new Output(column.name(), column, first ? seed.outputs().get(i).constant() : null));
+    }
+    return new Rows(new Rel.LastRound(source, columns), outputs, List.of());
+  }
+
+  private static List<Column> columns(Rows seed, List<Type> types) {
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> new Column(seed.outputs().get(i).name(), types.get(i)))
+        .toList();
+  }
+
+  /** A fraction that grows with each round, as under interest, is held to a fixed length. */
+  private static Type widen(Expr before, Expr after, boolean first) {
+    Type type = Coercions.common(List.of(before, after));
+    if (type.kind() != Kind.DECIMAL) {
+      return type.kind() == Kind.TEXT ? Type.TEXT : type;
+    }
+    int scale = before.type().scale();
+    return Type.decimal(
+        Type.MAX_DIGITS,
+        first || type.scale() == scale ? type.scale() : Math.max(GROWN_SCALE, scale));
+  }
+}

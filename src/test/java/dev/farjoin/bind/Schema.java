@@ -1,0 +1,120 @@
+package dev.farjoin.bind;
+
+import dev.farjoin.algebra.Query;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Ddl;
+import dev.farjoin.sql.Fragment;
+import dev.farjoin.sql.Name;
+import dev.farjoin.sql.ObjectName;
+import dev.farjoin.sql.Parsed;
+import dev.farjoin.sql.Parser;
+import dev.farjoin.sql.Script;
+import dev.farjoin.sql.Statement;
+import io.trino.tpch.TpchColumn;
+import io.trino.tpch.TpchTable;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A namespace made from CREATE statements, in which a link's name is ignored. */
+final class Schema implements Namespace {
+  private final Map<String, Relation> relations = new HashMap<>();
+  private final Map<String, Routine> functions = new HashMap<>();
+
+  Schema(String script) {
+    Script.split(script).forEach(piece -> define(piece.text()));
+  }
+
+  static Schema tpch() {
+    Schema schema = new Schema("");
+    for (TpchTable<?> table : TpchTable.getTables()) {
+      String columns =
+          table.getColumns().stream().map(Schema::declaration).collect(Collectors.joining(", "));
+      schema.define("CREATE TABLE " + table.getTableName() + " (" + columns + ")");
+    }
+    return schema;
+  }
+
+  private static String declaration(TpchColumn<?> column) {
+    return column.getColumnName()
+        + switch (column.getType().getBase()) {
+          case IDENTIFIER -> " BIGINT";
+          case DOUBLE -> " DECIMAL(15,2)";
+          default -> " " + column.getType().getBase();
+        };
+  }
+
+  void define(String text) {
+    Statement statement = Parser.parse(text).statement();
+    if (statement instanceof Ddl.CreateTable table) {
+      String name = table.name().last().text();
+      List<Table.Field> fields =
+          table.columns().stream()
+              .map(
+                  column -> new Table.Field(column.name().text(), column.type().type(), true, null))
+              .toList();
+      relations.put(
+          name, new Stored(new Table(SiteId.LOCAL, List.of(name), fields, List.of(), false, "")));
+    } else if (statement instanceof Ddl.CreateView view) {
+      String name = view.name().last().text();
+      relations.put(
+          name, new View(name, view.labels().stream().map(Name::text).toList(), view.query()));
+    } else if (statement instanceof Ddl.CreateSynonym synonym) {
+      String name = synonym.name().last().text();
+      relations.put(name, new Synonym(name, synonym.target()));
+    } else {
+      Ddl.CreateFunction function = (Ddl.CreateFunction) statement;
+      functions.put(function.name().last().text(), new Inlined(function));
+    }
+  }
+
+  /** Binds a query, and checks that it keeps the algebra's rules. */
+  Bound<Query> bind(String sql, Object... binds) {
+    Parsed parsed = Parser.parse(sql);
+    Bound<Query> bound =
+        new Binder(this, parsed, new Binds(Arrays.asList(binds)))
+            .query(((Statement.Select) parsed.statement()).query());
+    AlgebraRules.check(bound.result().root());
+    return bound;
+  }
+
+  Rel root(String sql, Object... binds) {
+    return bind(sql, binds).result().root();
+  }
+
+  @Override
+  public Relation relation(ObjectName name) {
+    return relations.get(name.last().pick(relations.keySet()));
+  }
+
+  @Override
+  public Collection<String> relationNames(ObjectName unknown) {
+    return relations.keySet();
+  }
+
+  @Override
+  public Routine function(ObjectName name) {
+    return functions.get(name.last().pick(functions.keySet()));
+  }
+
+  @Override
+  public Collection<String> functionNames() {
+    return functions.keySet();
+  }
+
+  @Override
+  public Relation file(String path, Map<String, String> options) {
+    throw Failure.unsupported("a file");
+  }
+
+  @Override
+  public Fragment defaultOf(Table table, int field) {
+    return Parser.fragment("NULL");
+  }
+}
