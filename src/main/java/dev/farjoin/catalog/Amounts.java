@@ -1,0 +1,48 @@
+package dev.farjoin.catalog;
+
+import dev.farjoin.error.Failure;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the numbers with units that settings and links' options take. */
+public final class Amounts {
+  private static final Pattern AMOUNT = Pattern.compile("(\\d{1,12}(?:\\.\\d+)?)\\s*([a-z/]*)");
+  private static final Map<String, Double> NANOS =
+      Map.of("us", 1e3, "ms", 1e6, "s", 1e9, "min", 6e10, "h", 3.6e12);
+  private static final Map<String, Double> BYTES_A_SECOND =
+      Map.of(
+          "kbit/s", 125.0, "mbit/s", 125e3, "gbit/s", 125e6, "kb/s", 1e3, "mb/s", 1e6, "gb/s", 1e9);
+
+  private Amounts() {}
+
+  /** Such as {@code 500ms} or {@code 2min}; a bare number has the usual unit. */
+  public static Duration duration(String name, String text, String usualUnit) {
+    double nanos = read(name, text, usualUnit, NANOS);
+    return Duration.ofNanos((long) Math.min(nanos, 1e18));
+  }
+
+  /** Such as {@code 100Mbit/s} or {@code 12MB/s}; a bare number is in Mbit/s. */
+  public static double bytesPerSecond(String name, String text) {
+    return read(name, text, "mbit/s", BYTES_A_SECOND);
+  }
+
+  public static Failure invalid(String name, String text, String expected) {
+    return new Failure("22023", "'" + text + "' is not a valid value for " + name)
+        .withHint("Give " + expected + ".");
+  }
+
+  private static double read(String name, String text, String usual, Map<String, Double> units) {
+    Matcher parts = AMOUNT.matcher(text.strip().toLowerCase(Locale.ROOT));
+    Double unit =
+        parts.matches() ? units.get(parts.group(2).isEmpty() ? usual : parts.group(2)) : null;
+    if (unit == null) {
+      throw invalid(
+          name, text, "a number and one of " + String.join(", ", new TreeSet<>(units.keySet())));
+    }
+    return Double.parseDouble(parts.group(1)) * unit;
+  }
+}

@@ -1,0 +1,142 @@
+package dev.farjoin.catalog;
+
+import dev.farjoin.error.Failure;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+
+/** A database's directory, locked against other processes for as long as it is open. */
+public final class Directory implements AutoCloseable {
+  /** Raised when older versions could no longer read what this one writes. */
+  static final int FORMAT = 1;
+
+  private final Path path;
+  private final FileChannel lock;
+
+  private Directory(Path path, FileChannel lock) {
+    this.path = path;
+    this.lock = lock;
+  }
+
+  /** Makes the directory where it is missing, and gives the one name that it is known by. */
+  public static Path locate(Path path) {
+    if (Files.exists(path) && !Files.isDirectory(path)) {
+      throw new Failure("58030", path + " is a file, not a database directory")
+          .withHint("To run a script, give it after -f.");
+    }
+    try {
+      return (Files.exists(path) ? path : Files.createDirectories(path)).toRealPath();
+    } catch (IOException cause) {
+      throw failure(path, cause);
+    }
+  }
+
+  public static Directory open(Path path) {
+    try {
+      FileChannel lock =
+          FileChannel.open(
+              path.resolve("farjoin.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      try {
+        if (!acquire(lock)) {
+          throw new Failure("55006", "database directory " + path + " is in use by another process")
+              .withHint("Close it there, or share it through \"farjoin serve\".");
+        }
+        Directory directory = new Directory(path, lock);
+        directory.checkFormat();
+        return directory;
+      } catch (IOException | RuntimeException refused) {
+        lock.close();
+        throw refused;
+      }
+    } catch (IOException cause) {
+      throw failure(path, cause);
+    }
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** The local site's file. */
+  public Path data() {
+    return path.resolve("farjoin.duckdb");
+  }
+
+  Path secrets() {
+    return path.resolve("farjoin.secrets");
+  }
+
+  /** Replaces a file, durably and all at once, by one that its owner alone can read. */
+  void replace(Path file, byte[] content) {
+    try {
+      // A temporary file is made with the owner's permissions only, and a move keeps them.
+      Path draft = Files.createTempFile(path, "farjoin", ".new");
+      try {
+        try (FileChannel out = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+          ByteBuffer bytes = ByteBuffer.wrap(content);
+          while (bytes.hasRemaining()) {
+            out.write(bytes);
+          }
+          out.force(true);
+        }
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+      if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        try (FileChannel entries = FileChannel.open(path)) {
+          entries.force(true);
+        }
+      }
+    } catch (IOException cause) {
+      throw failure(path, cause);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      lock.close();
+    } catch (IOException cause) {
+      throw failure(path, cause);
+    }
+  }
+
+  private static boolean acquire(FileChannel lock) throws IOException {
+    try {
+      return lock.tryLock() != null;
+    } catch (OverlappingFileLockException heldByAnotherClassLoader) {
+      return false;
+    }
+  }
+
+  private void checkFormat() throws IOException {
+    Path file = path.resolve("farjoin.format");
+    if (!Files.exists(file) && !Files.exists(data())) {
+      replace(file, (FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
+    }
+    String found = Files.exists(file) ? Files.readString(file).strip() : "";
+    if (!found.matches("[0-9]{1,9}")) {
+      throw new Failure("XX001", file + " is missing or damaged")
+          .withHint("It holds the directory's format number; restore it from a backup.");
+    }
+    if (Integer.parseInt(found) > FORMAT) {
+      throw new Failure(
+              "0A000",
+              "database directory %s has format %s, and this version reads up to format %d"
+                  .formatted(path, found, FORMAT))
+          .withHint("Open it with the newer Farjoin that wrote it.");
+    }
+  }
+
+  static Failure failure(Path path, IOException cause) {
+    return new Failure("58030", "cannot use database directory " + path + ": " + cause)
+        .causedBy(cause);
+  }
+}

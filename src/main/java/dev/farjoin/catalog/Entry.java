@@ -1,0 +1,97 @@
+package dev.farjoin.catalog;
+
+import dev.farjoin.sql.Ddl;
+import dev.farjoin.sql.Parser;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One named thing in the catalog, as it is stored: attributes of text. Immutable. */
+public final class Entry {
+  private static final String SQL = "sql";
+
+  /** The names are stored, and so are part of the directory's format. */
+  public enum Kind {
+    LINK,
+    USER,
+    VIEW,
+    SYNONYM,
+    FUNCTION,
+    /** The defaults of a local table's columns; the local database keeps the rest. */
+    DEFAULTS,
+    INDEX;
+
+    public String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final Kind kind;
+  private final String name;
+  private final Map<String, String> attributes;
+  private volatile @Nullable Ddl definition;
+
+  public Entry(Kind kind, String name, Map<String, String> attributes) {
+    this.kind = kind;
+    this.name = name;
+    this.attributes = Map.copyOf(attributes);
+  }
+
+  /** A view, synonym or function, which is kept as the statement that made it. */
+  public static Entry defined(Kind kind, String name, String statement) {
+    return new Entry(kind, name, Map.of(SQL, statement));
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Map<String, String> attributes() {
+    return attributes;
+  }
+
+  public @Nullable String get(String attribute) {
+    return attributes.get(attribute);
+  }
+
+  /** The attributes whose names start with the prefix, by the rest of their names. */
+  public SortedMap<String, String> under(String prefix) {
+    SortedMap<String, String> found = new TreeMap<>();
+    attributes.forEach(
+        (attribute, value) -> {
+          if (attribute.startsWith(prefix)) {
+            found.put(attribute.substring(prefix.length()), value);
+          }
+        });
+    return found;
+  }
+
+  /** A copy with one attribute set, or removed where the value is null. */
+  public Entry with(String attribute, @Nullable String value) {
+    Map<String, String> changed = new TreeMap<>(attributes);
+    changed.compute(attribute, (same, old) -> value);
+    return new Entry(kind, name, changed);
+  }
+
+  /** The text of a {@link #defined} entry. */
+  public String statement() {
+    return Objects.requireNonNull(attributes.get(SQL));
+  }
+
+  /** That statement, parsed on first use. */
+  public Ddl definition() {
+    Ddl parsed = definition;
+    if (parsed == null) {
+      parsed = (Ddl) Parser.parse(statement()).statement();
+      definition = parsed;
+    }
+    return parsed;
+  }
+}

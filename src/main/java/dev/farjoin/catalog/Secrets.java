@@ -1,0 +1,72 @@
+package dev.farjoin.catalog;
+
+import dev.farjoin.error.Failure;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.Properties;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passwords, in a file that its owner alone can read. The catalog refers to each by a random key,
+ * and a secret is stored before the catalog names it, so a crash between the two loses nothing.
+ */
+public final class Secrets {
+  private final @Nullable Directory directory;
+  private final Properties values = new Properties();
+
+  /** Without a directory they stay in memory. */
+  Secrets(@Nullable Directory directory) {
+    this.directory = directory;
+    if (directory != null && Files.exists(directory.secrets())) {
+      try (InputStream in = Files.newInputStream(directory.secrets())) {
+        values.load(in);
+      } catch (IOException cause) {
+        throw Directory.failure(directory.path(), cause);
+      }
+    }
+  }
+
+  /** Stores a secret, and returns its key. */
+  public synchronized String add(String secret) {
+    String key = UUID.randomUUID().toString();
+    values.setProperty(key, secret);
+    save();
+    return key;
+  }
+
+  /**
+   * The secret under a key.
+   *
+   * @param owner what it belongs to, for the message where the file has lost it
+   */
+  public synchronized String get(String key, String owner) {
+    String secret = values.getProperty(key);
+    if (secret == null) {
+      throw new Failure("28000", "the password of " + owner + " is missing from farjoin.secrets")
+          .withHint("Restore that file, or give the password again.");
+    }
+    return secret;
+  }
+
+  synchronized void keepOnly(Set<String> keys) {
+    if (values.keySet().retainAll(keys)) {
+      save();
+    }
+  }
+
+  private void save() {
+    if (directory != null) {
+      ByteArrayOutputStream content = new ByteArrayOutputStream();
+      try {
+        values.store(content, "Farjoin's passwords. Keep this file private.");
+      } catch (IOException cause) {
+        throw Directory.failure(directory.path(), cause);
+      }
+      directory.replace(directory.secrets(), content.toByteArray());
+    }
+  }
+}

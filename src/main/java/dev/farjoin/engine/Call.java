@@ -1,0 +1,278 @@
+package dev.farjoin.engine;
+
+import com.google.common.collect.Streams;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Query;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.bind.Binder;
+import dev.farjoin.bind.Binds;
+import dev.farjoin.bind.Bound;
+import dev.farjoin.catalog.Catalog;
+import dev.farjoin.catalog.Edit;
+import dev.farjoin.error.Failure;
+import dev.farjoin.exec.Execution;
+import dev.farjoin.exec.PreparedQuery;
+import dev.farjoin.exec.transaction.StatementConnections;
+import dev.farjoin.exec.transaction.Transaction;
+import dev.farjoin.site.Change;
+import dev.farjoin.site.LocalConnection;
+import dev.farjoin.sql.Parsed;
+import dev.farjoin.write.Misfit;
+import dev.farjoin.write.WriteContext;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One try at a statement: what its handler works with, and what must be undone if it fails. */
+final class Call implements WriteContext {
+  private final Run run;
+  private final Parsed parsed;
+  private final Binds binds;
+  private final @Nullable Work work;
+  private final StatementConnections connections;
+  private final Names names;
+  private final List<Execution> executions = new ArrayList<>();
+  private final List<Edit> edits = new ArrayList<>();
+  private final List<Runnable> undoing = new ArrayList<>();
+  private @Nullable Table written;
+  private boolean bindingFailed;
+  private boolean committing;
+
+  Call(Run run, Parsed parsed, Binds binds, @Nullable Work work) {
+    this.run = run;
+    this.parsed = parsed;
+    this.binds = binds;
+    this.work = work;
+    connections =
+        new StatementConnections(
+            instance().links(),
+            work == null ? null : work.transaction(),
+            run.control().newAttempt(),
+            !session().openResults(call -> true).isEmpty(),
+            run.control().ledger());
+    Catalog committed = instance().catalog();
+    names =
+        new Names(
+            session(),
+            work == null ? committed : committed.with(work.edits()),
+            work == null ? Set.of() : work.redefined(),
+            connections);
+  }
+
+  Run run() {
+    return run;
+  }
+
+  Session session() {
+    return run.session();
+  }
+
+  Instance instance() {
+    return run.session().instance();
+  }
+
+  Parsed parsed() {
+    return parsed;
+  }
+
+  Names names() {
+    return names;
+  }
+
+  Catalog catalog() {
+    return names.catalog();
+  }
+
+  @Override
+  public StatementConnections connections() {
+    return connections;
+  }
+
+  /** Binds the statement, or finds what the same function made of the same text before. */
+  <T> Bound<T> bind(Function<Binder, Bound<T>> bind) {
+    StatementCache cache = instance().statements();
+    StatementCache.Binding known =
+        names.seesOwnDefinitions() ? null : cache.find(parsed, binds.shape(), catalog());
+    if (known != null) {
+      names.relyOn(known.descriptions());
+      @SuppressWarnings("unchecked") // A text has one handler, which binds it in one way.
+      Bound<T> bound = (Bound<T>) known.value();
+      bound.tables().forEach(table -> names.checkUsable(table.site()));
+      return bound;
+    }
+    bindingFailed = true;
+    Bound<T> bound = bind.apply(new Binder(names, parsed, binds));
+    bindingFailed = false;
+    if (names.isShareable()) {
+      cache.keep(
+          parsed,
+          binds.shape(),
+          new StatementCache.Binding(bound, catalog(), names.descriptions()));
+    }
+    return bound;
+  }
+
+  Description description(List<Type> parameterTypes, List<Heading> columns) {
+    return new Description(headings(parsed.parameters(), parameterTypes), columns);
+  }
+
+  static List<Heading> headings(Query query) {
+    return headings(query.labels(), Exprs.types(query.root().columns()));
+  }
+
+  private static List<Heading> headings(List<String> names, List<Type> types) {
+    return Streams.zip(names.stream(), types.stream(), Heading::new).toList();
+  }
+
+  /** Takes a connection's place at each site that is read, and at those given. */
+  void reserve(Collection<Table> read, SiteId... others) {
+    Set<SiteId> sites = new HashSet<>(List.of(others));
+    read.forEach(table -> sites.add(table.site()));
+    instance().recovery().ifPresent(recovery -> sites.forEach(recovery::awaitFirstTry));
+    connections.reserve(sites);
+  }
+
+  /** Reserves, and makes a site part of the transaction. */
+  void writeTo(SiteId site, Collection<Table> read, boolean oneSnapshot) {
+    connections.checkWritable(site);
+    if (!site.isLocal()) {
+      // At some databases a reader holds up a writer, and this one would wait for itself.
+      session().setResultsAside(other -> other.connections.uses(site));
+    }
+    reserve(read, site);
+    connections.enlist(site, oneSnapshot, session().settings().get(SessionSettings.LOCK_TIMEOUT));
+  }
+
+  /** Notes the table whose statistics the statement will spoil. */
+  void willWrite(Table table) {
+    written = table;
+  }
+
+  /** Makes or drops a table or an index. */
+  void define(SiteId site, Change change, Collection<Table> check) {
+    if (work != null) {
+      work.redefined().add(site);
+    }
+    connections.writer(site).execute(change, check);
+  }
+
+  /** Changes the catalog as part of the transaction, which the local site must have joined. */
+  void edit(List<Edit> more) {
+    if (!more.isEmpty()) {
+      instance().store().write((LocalConnection) connections.writer(SiteId.LOCAL), more);
+      edits.addAll(more);
+    }
+  }
+
+  /** For what no transaction covers; it runs after the rollback. */
+  void onFailure(Runnable undo) {
+    undoing.add(undo);
+  }
+
+  Execution start(PreparedQuery query, SiteId destination) {
+    Execution execution =
+        query.start(this::valueOf, session().settings().forQueries(), connections, destination);
+    executions.add(execution);
+    return execution;
+  }
+
+  @Override
+  public Execution start(Query query, SiteId destination) {
+    return start(new PreparedQuery(query, instance().knowledge()), destination);
+  }
+
+  /** The queries that it has started, for their reports. */
+  List<Execution> executions() {
+    return executions;
+  }
+
+  @Override
+  public Expr.@Nullable Literal valueOf(Expr.Parameter parameter) {
+    if (!run.hasBinds() && parsed.parameters().contains(parameter.name())) {
+      return null;
+    }
+    ZonedDateTime now = run.started().atZone(session().settings().get(SessionSettings.TIME_ZONE));
+    return binds.literal(parameter, now, session().user());
+  }
+
+  @Override
+  public boolean pushdown() {
+    return session().settings().get(SessionSettings.PUSHDOWN);
+  }
+
+  @Override
+  public @Nullable Failure unexplained() {
+    return run.unexplained();
+  }
+
+  boolean usesTransaction() {
+    return connections.usesTransaction();
+  }
+
+  /** Whether a clash with another writer would be worth another try. */
+  boolean isWriting() {
+    return written != null;
+  }
+
+  /** Whether an old description may have caused the failure. */
+  boolean mayHaveBeenMisled(Failure failure) {
+    return names.usedOldDescriptions()
+        && (bindingFailed || failure instanceof Misfit || failure.state().startsWith("42"));
+  }
+
+  /** Whether a site may have refused a value without naming its column. */
+  boolean mayHideMisfit(Failure failure) {
+    return written != null
+        && !(failure instanceof Misfit)
+        && !failure.state().equals("22012")
+        && (failure.state().startsWith("22") || failure.state().equals("23502"));
+  }
+
+  /** Gives the connections back, and commits a transaction that is the statement's own. */
+  void succeed() {
+    executions.forEach(Execution::close);
+    if (written != null) {
+      connections.cancellation().check();
+    }
+    connections.end(null);
+    if (work != null) {
+      work.edits().addAll(edits);
+      if (isAlone(work)) {
+        committing = true;
+        work.commit(connections.cancellation());
+      }
+    }
+    if (written != null) {
+      instance().knowledge().forget(written);
+    }
+  }
+
+  /** Undoes the try; true where that has put everything back as it was, so it could be repeated. */
+  boolean fail(Failure failure) {
+    for (Execution execution : executions) {
+      try {
+        execution.close();
+      } catch (Failure secondary) {
+        // The first failure is the one that matters, and the connection is checked as it returns.
+      }
+    }
+    connections.end(failure);
+    if (work != null && isAlone(work)) {
+      work.rollback();
+    }
+    undoing.forEach(Runnable::run);
+    return !committing && (work == null || !work.transaction().isRuined());
+  }
+
+  private static boolean isAlone(Work work) {
+    return work.transaction().scope() == Transaction.Scope.STATEMENT;
+  }
+}

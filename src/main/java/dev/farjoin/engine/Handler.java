@@ -1,0 +1,20 @@
+package dev.farjoin.engine;
+
+import dev.farjoin.sql.Statement;
+import java.util.List;
+
+/** Runs one kind of statement. {@link Handlers} lists them. */
+interface Handler<S extends Statement> {
+  /** May be called again after a failure, once its work has been undone. */
+  Result run(Call call, S statement);
+
+  /** What it takes and gives, found without running it. */
+  default Description describe(Call call, S statement) {
+    return call.description(List.of(), List.of());
+  }
+
+  /** Whether it needs a transaction, which under autocommit is its own. */
+  default boolean writes(S statement) {
+    return false;
+  }
+}

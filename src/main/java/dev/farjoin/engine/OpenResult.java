@@ -1,0 +1,153 @@
+package dev.farjoin.engine;
+
+import dev.farjoin.algebra.Type;
+import dev.farjoin.error.Failure;
+import dev.farjoin.error.SchemaChanged;
+import dev.farjoin.site.Row;
+import dev.farjoin.site.RowSource;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a query that is still running. It ends its statement when they end. */
+final class OpenResult implements Result {
+  private static final Failure CLOSED_EARLY = new Failure("24000", "the result is closed");
+
+  private final Run run;
+  private final List<Heading> columns;
+  private final List<Type> types;
+  private final Row row;
+  private @Nullable Call call;
+  private @Nullable RowSource source;
+  private @Nullable Failure failure;
+  private boolean hasFirst;
+  private long count;
+
+  /** Fetches the first row, so that most faults show while the statement can still be retried. */
+  OpenResult(Call call, List<Heading> columns, RowSource source) {
+    this.run = call.run();
+    this.call = call;
+    this.columns = columns;
+    this.types = columns.stream().map(Heading::type).toList();
+    this.row = new Row(types);
+    this.source = source;
+    hasFirst = source.next(row);
+  }
+
+  @Override
+  public String tag() {
+    return "SELECT";
+  }
+
+  @Override
+  public List<Heading> columns() {
+    return columns;
+  }
+
+  @Override
+  public long updateCount() {
+    return -1;
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] next() {
+    ReentrantLock turn = run.session().turn();
+    turn.lock();
+    try {
+      if (source != null && advance(source)) {
+        count++;
+        return row.values();
+      }
+      if (failure != null) {
+        throw failure;
+      }
+      return null;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    ReentrantLock turn = run.session().turn();
+    if (!turn.tryLock()) {
+      run.control().cancel();
+      turn.lock();
+    }
+    try {
+      end(CLOSED_EARLY, null);
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Whether it still holds connections, and its statement passes the test. */
+  boolean isLive(Predicate<Call> test) {
+    return call != null && test.test(call);
+  }
+
+  /** Moves the remaining rows to the local database; a failure waits for the next fetch. */
+  void setAside() {
+    if (source == null || call == null) {
+      return;
+    }
+    try {
+      source = new Spool(run.session().instance().links().local(), types, source);
+      call.succeed();
+      call = null;
+    } catch (RuntimeException | StackOverflowError thrown) {
+      abandon(run.failureOf(thrown));
+    }
+  }
+
+  /** Ends it; the next fetch fails for this reason. */
+  void abandon(Failure why) {
+    if (why instanceof SchemaChanged && call != null) {
+      call.names().forgetDescriptions();
+    }
+    failure = why;
+    end(why, why);
+  }
+
+  private boolean advance(RowSource rows) {
+    Control control = run.control();
+    try {
+      control.resume();
+      if (hasFirst) {
+        hasFirst = false;
+        return true;
+      }
+      if (rows.next(row)) {
+        return true;
+      }
+      end(null, null);
+    } catch (RuntimeException | StackOverflowError thrown) {
+      abandon(run.failureOf(thrown));
+    } finally {
+      control.setBusy(false);
+    }
+    return false;
+  }
+
+  private void end(@Nullable Failure stoppedBy, @Nullable Failure reported) {
+    RowSource rows = source;
+    Call live = call;
+    if (rows == null) {
+      return;
+    }
+    source = null;
+    call = null;
+    try {
+      if (live == null) {
+        rows.close();
+      } else if (stoppedBy == null) {
+        live.succeed();
+      } else {
+        live.fail(stoppedBy);
+      }
+    } finally {
+      run.finish(count, reported);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.farjoin.engine;
+
+import dev.farjoin.catalog.Amounts;
+import dev.farjoin.error.Failure;
+import dev.farjoin.exec.Settings;
+import dev.farjoin.sql.Diagnostics;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** What SET changes. Settings belong to the session, and ROLLBACK leaves them alone. */
+final class SessionSettings {
+  /** A setting; the reader takes its name and a value's text, and fails where that is no value. */
+  record Setting<T>(String name, String usual, BiFunction<String, String, T> reader) {}
+
+  private record Value(String text, Object meaning) {}
+
+  static final Setting<Boolean> PUSHDOWN = new Setting<>("pushdown", "on", SessionSettings::onOff);
+  static final Setting<Boolean> REPLAN = new Setting<>("replan", "on", SessionSettings::onOff);
+  static final Setting<Duration> STATEMENT_TIMEOUT = time("statement_timeout", "0");
+  static final Setting<Duration> LOCK_TIMEOUT = time("lock_timeout", "30s");
+  static final Setting<ZoneId> TIME_ZONE =
+      new Setting<>("time_zone", ZoneId.systemDefault().getId(), SessionSettings::zone);
+  static final Setting<String> APPLICATION_NAME =
+      new Setting<>("application_name", "", (name, text) -> text);
+
+  static final List<Setting<?>> ALL =
+      List.of(PUSHDOWN, REPLAN, STATEMENT_TIMEOUT, LOCK_TIMEOUT, TIME_ZONE, APPLICATION_NAME);
+
+  /** What PostgreSQL's clients set as they connect, and has no counterpart here. */
+  private static final Set<String> IGNORED =
+      Set.of(
+          "client_encoding",
+          "client_min_messages",
+          "datestyle",
+          "extra_float_digits",
+          "intervalstyle",
+          "search_path",
+          "standard_conforming_strings");
+
+  private final Map<String, Value> values = new ConcurrentHashMap<>();
+
+  /** A null text restores the default, also of ALL. */
+  void set(String name, @Nullable String text) {
+    if (text == null && name.equalsIgnoreCase("all")) {
+      values.clear();
+      return;
+    }
+    if (IGNORED.contains(name.toLowerCase(Locale.ROOT))) {
+      return;
+    }
+    Setting<?> setting = named(name);
+    values.put(setting.name(), read(setting, text == null ? setting.usual() : text));
+  }
+
+  @SuppressWarnings("unchecked") // Only the setting's own reader makes its meaning.
+  <T> T get(Setting<T> setting) {
+    return (T) value(setting).meaning();
+  }
+
+  String text(Setting<?> setting) {
+    Value value = value(setting);
+    return value.meaning() instanceof Boolean on ? (on ? "on" : "off") : value.text();
+  }
+
+  Settings forQueries() {
+    return new Settings(get(PUSHDOWN), get(REPLAN));
+  }
+
+  static Setting<?> named(String name) {
+    for (Setting<?> setting : ALL) {
+      if (setting.name().replace("_", "").equalsIgnoreCase(name.replace("_", ""))) {
+        return setting;
+      }
+    }
+    throw Diagnostics.suggest(
+        new Failure("42704", "there is no setting " + name).withHint("SHOW ALL lists them."),
+        name,
+        ALL.stream().map(Setting::name).toList());
+  }
+
+  static Boolean onOff(String name, String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "on", "true", "yes", "1" -> true;
+      case "off", "false", "no", "0" -> false;
+      default -> throw Amounts.invalid(name, text, "on or off");
+    };
+  }
+
+  private Value value(Setting<?> setting) {
+    return values.computeIfAbsent(setting.name(), name -> read(setting, setting.usual()));
+  }
+
+  private static Value read(Setting<?> setting, String text) {
+    return new Value(text, setting.reader().apply(setting.name(), text));
+  }
+
+  private static Setting<Duration> time(String name, String usual) {
+    return new Setting<>(name, usual, (same, text) -> Amounts.duration(name, text, "ms"));
+  }
+
+  private static ZoneId zone(String name, String text) {
+    try {
+      return ZoneId.of(text.equalsIgnoreCase("utc") ? "UTC" : text);
+    } catch (DateTimeException unknown) {
+      throw Amounts.invalid(name, text, "a zone such as 'Europe/Berlin' or '+02:00'");
+    }
+  }
+}

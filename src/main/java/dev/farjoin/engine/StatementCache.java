@@ -1,0 +1,72 @@
+package dev.farjoin.engine;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.farjoin.catalog.Catalog;
+import dev.farjoin.sql.Dml;
+import dev.farjoin.sql.Parsed;
+import dev.farjoin.sql.Parser;
+import dev.farjoin.sql.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Queries and changes by their text, parsed and bound. It never holds rows, or a password. */
+final class StatementCache {
+  /** In characters of text, where a short statement counts as {@link #LEAST_WEIGHT}. */
+  private static final int CAPACITY = 1_000_000;
+
+  private static final int LEAST_WEIGHT = 2_000;
+
+  private record Key(String text, Object shape) {}
+
+  /** What binding made, and what it rests on. */
+  record Binding(Object value, Catalog catalog, List<Descriptions.Answer> descriptions) {}
+
+  private final Cache<String, Parsed> parsed =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight(CAPACITY)
+          .<String, Parsed>weigher((text, statement) -> weight(text))
+          .build();
+  private final Cache<Key, Binding> bound =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight(CAPACITY)
+          .<Key, Binding>weigher((key, binding) -> weight(key.text()))
+          .build();
+
+  Parsed parse(String text) {
+    Parsed statement = parsed.getIfPresent(text);
+    if (statement == null) {
+      statement = Parser.parse(text);
+      if (isKept(statement)) {
+        parsed.put(text, statement);
+      }
+    }
+    return statement;
+  }
+
+  /** Null where there is none, or it rests on what has changed. */
+  @Nullable Binding find(Parsed statement, Object shape, Catalog catalog) {
+    Binding binding = bound.getIfPresent(new Key(statement.text(), shape));
+    return binding != null
+            && binding.catalog().equals(catalog)
+            && binding.descriptions().stream().allMatch(Descriptions.Answer::isCurrent)
+        ? binding
+        : null;
+  }
+
+  void keep(Parsed statement, Object shape, Binding binding) {
+    if (isKept(statement)) {
+      bound.put(new Key(statement.text(), shape), binding);
+    }
+  }
+
+  private static boolean isKept(Parsed parsed) {
+    return parsed.statement() instanceof Statement.Select || parsed.statement() instanceof Dml;
+  }
+
+  private static int weight(String text) {
+    return Math.max(LEAST_WEIGHT, text.length());
+  }
+}

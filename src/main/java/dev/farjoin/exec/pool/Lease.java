@@ -1,0 +1,337 @@
+package dev.farjoin.exec.pool;
+
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.error.Failure;
+import dev.farjoin.exec.Cancellation;
+import dev.farjoin.site.Dialect;
+import dev.farjoin.site.Loader;
+import dev.farjoin.site.RowSink;
+import dev.farjoin.site.RowSource;
+import dev.farjoin.site.SiteConnection;
+import dev.farjoin.site.TableStatistics;
+import dev.farjoin.site.Traffic;
+import dev.farjoin.site.Transactions;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a link's pool, as a connection that is made on first use and given back by closing.
+ *
+ * <p>A pooled connection may have died while idle. Rather than test it with a round trip, the lease
+ * repeats the first request on a new one, for as long as nothing rests on the old: no row has been
+ * read from it, and no write sent.
+ */
+public final class Lease implements SiteConnection {
+  private final LinkPool pool;
+  private volatile Meter meter;
+  private volatile Cancellation cancellation;
+  private volatile @Nullable SiteConnection connection;
+  private @Nullable Consumer<SiteConnection> snapshot;
+  private boolean replaceable;
+  private boolean streaming;
+  private boolean lost;
+  private boolean closed;
+
+  Lease(LinkPool pool, Cancellation cancellation) {
+    this.pool = pool;
+    this.cancellation = cancellation;
+    this.meter = new Meter(pool.site());
+  }
+
+  /** Whether the failure means that its connection is gone. */
+  public static boolean isLoss(Failure failure) {
+    return failure.state().startsWith("08") || failure.state().startsWith("57P");
+  }
+
+  public SiteId site() {
+    return pool.site();
+  }
+
+  public Meter meter() {
+    return meter;
+  }
+
+  /** Hands the lease to its transaction's next statement. */
+  public void serve(Cancellation statement) {
+    cancellation = statement;
+  }
+
+  /** Leaves the last meter as it stands, and counts from nothing on a new one. */
+  public void restartMeter() {
+    meter.watch(null);
+    meter = new Meter(site());
+    meter.watch(connection);
+  }
+
+  /** From now on work rests on this very connection, so it is never replaced. */
+  public void pin() {
+    connection();
+    replaceable = false;
+  }
+
+  public boolean isFrom(LinkPool other) {
+    return pool.equals(other);
+  }
+
+  public boolean isLost() {
+    return lost;
+  }
+
+  /** Whether it has been told to hold a snapshot. */
+  public boolean isReading() {
+    return snapshot != null;
+  }
+
+  /** Makes a request that is safe to repeat, and that cancelling the statement interrupts. */
+  public <T> T request(Function<SiteConnection, T> request) {
+    while (true) {
+      SiteConnection used = connection();
+      try (Cancellation.Registration ignored = cancellation.onCancel(used::cancel)) {
+        return request.apply(used);
+      } catch (Failure failure) {
+        replaceAfter(failure);
+      }
+    }
+  }
+
+  /** Makes a request that is never repeated. */
+  public <T> T once(Function<SiteConnection, T> request) {
+    pin();
+    return request(request);
+  }
+
+  @Override
+  public Dialect dialect() {
+    SiteConnection held = connection;
+    Dialect known = held == null ? pool.dialect() : held.dialect();
+    return known != null ? known : connection().dialect();
+  }
+
+  @Override
+  public List<Table> describe(List<String> path) {
+    return request(site -> site.describe(path));
+  }
+
+  @Override
+  public List<List<String>> listTables() {
+    return request(SiteConnection::listTables);
+  }
+
+  @Override
+  public TableStatistics statistics(Table table) {
+    return request(site -> site.statistics(table));
+  }
+
+  @Override
+  public OptionalDouble estimateRows(Rel query) {
+    return request(site -> site.estimateRows(query));
+  }
+
+  @Override
+  public void beginRead() {
+    hold(SiteConnection::beginRead);
+  }
+
+  @Override
+  public void joinSnapshot(String name) {
+    hold(site -> site.joinSnapshot(name));
+  }
+
+  @Override
+  public boolean endRead() {
+    SiteConnection held = connection;
+    snapshot = null;
+    return held == null || held.endRead();
+  }
+
+  @Override
+  public Optional<String> exportSnapshot() {
+    Optional<String> name = request(SiteConnection::exportSnapshot);
+    replaceable &= name.isEmpty();
+    return name;
+  }
+
+  @Override
+  public RowSource query(String sql, List<Type> types, Collection<Table> check, double expected) {
+    return new Rows(sql, site -> site.query(sql, types, check, expected));
+  }
+
+  @Override
+  public void check(Collection<Table> tables) {
+    request(
+        site -> {
+          site.check(tables);
+          return true;
+        });
+  }
+
+  @Override
+  public long execute(String sql, Collection<Table> check) {
+    connection();
+    Meter.Call call = meter.begin(sql);
+    long rows = 0;
+    try {
+      rows = once(site -> site.execute(sql, check));
+      return rows;
+    } finally {
+      call.end(rows);
+    }
+  }
+
+  @Override
+  public Loader load(Table table, List<Integer> fields) {
+    return once(site -> site.load(table, fields));
+  }
+
+  @Override
+  public Loader load(Table table, List<Integer> fields, List<Type> types) {
+    return once(site -> site.load(table, fields, types));
+  }
+
+  @Override
+  public Transactions transactions() {
+    return connection().transactions();
+  }
+
+  @Override
+  public void cancel() {
+    SiteConnection held = connection;
+    if (held != null) {
+      held.cancel();
+    }
+  }
+
+  @Override
+  public Traffic traffic() {
+    return meter.traffic();
+  }
+
+  /** Gives the connection back; it must have no writing transaction. */
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    SiteConnection held = connection;
+    connection = null;
+    meter.watch(null);
+    if (held == null) {
+      pool.giveBack(null);
+    } else if (lost) {
+      held.close();
+      pool.giveBack(null);
+    } else if (snapshot != null || streaming) {
+      pool.giveBackLater(held);
+    } else {
+      pool.endRead(held);
+    }
+  }
+
+  /** Closes a connection whose state is not known, which makes the site roll back. */
+  public void discard() {
+    lost = true;
+    close();
+  }
+
+  private SiteConnection connection() {
+    SiteConnection held = connection;
+    if (held == null) {
+      if (closed) {
+        throw new Failure("08003", "the connection to link " + site() + " has been closed");
+      }
+      held = pool.reuse(cancellation);
+      replaceable = held != null;
+      held = adopt(held != null ? held : pool.connect(cancellation));
+    }
+    return held;
+  }
+
+  private SiteConnection adopt(SiteConnection fresh) {
+    connection = fresh;
+    lost = false;
+    meter.watch(fresh);
+    return fresh;
+  }
+
+  private void hold(Consumer<SiteConnection> begin) {
+    request(
+        site -> {
+          begin.accept(site);
+          return true;
+        });
+    snapshot = begin;
+  }
+
+  /** Returns where the request may be made again, and otherwise throws. */
+  private void replaceAfter(Failure failure) {
+    lost |= isLoss(failure);
+    cancellation.check();
+    SiteConnection dead = connection;
+    if (!lost || !replaceable || dead == null) {
+      throw failure;
+    }
+    replaceable = false;
+    dead.close();
+    SiteConnection fresh = adopt(pool.connect(cancellation));
+    if (snapshot != null) {
+      snapshot.accept(fresh);
+    }
+  }
+
+  /** A driver may notice a dead connection only at the first row. */
+  private final class Rows implements RowSource {
+    private final Function<SiteConnection, RowSource> open;
+    private final Meter.Call call;
+    private RowSource rows;
+    private long count;
+
+    Rows(String sql, Function<SiteConnection, RowSource> open) {
+      this.open = open;
+      connection();
+      call = meter.begin(sql);
+      try {
+        rows = request(open);
+      } catch (Failure failure) {
+        call.end(0);
+        throw failure;
+      }
+      streaming = true;
+    }
+
+    @Override
+    public boolean next(RowSink sink) {
+      try {
+        boolean more = rows.next(sink);
+        replaceable = false;
+        streaming = more;
+        if (more) {
+          count++;
+          meter.countRow();
+        }
+        return more;
+      } catch (Failure failure) {
+        replaceAfter(failure);
+        rows = request(open);
+        return next(sink);
+      }
+    }
+
+    @Override
+    public void close() {
+      try {
+        rows.close();
+      } finally {
+        call.end(count);
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.farjoin.exec.pool;
+
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.site.SiteConnection;
+import dev.farjoin.site.Traffic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** What the connections of one lease have carried while it had them. Any thread may read it. */
+public final class Meter {
+  private static final Traffic NONE = new Traffic(0, 0, 0, 0, Long.MAX_VALUE);
+
+  private final SiteId site;
+  private final AtomicLong rows = new AtomicLong();
+  private final List<RemoteCall> calls = new ArrayList<>();
+  private Traffic total = NONE;
+  private Traffic atStart = NONE;
+  private @Nullable SiteConnection watched;
+
+  Meter(SiteId site) {
+    this.site = site;
+  }
+
+  public synchronized Traffic traffic() {
+    return watched == null ? total : add(total, 1, add(watched.traffic(), -1, atStart));
+  }
+
+  public long rowsReceived() {
+    return rows.get();
+  }
+
+  /** The statements that have ended. */
+  public synchronized List<RemoteCall> calls() {
+    return List.copyOf(calls);
+  }
+
+  /** Starts to measure a statement. */
+  public Call begin(String sql) {
+    return new Call(sql);
+  }
+
+  /** Only the lease's own thread counts, so this needs no atomic addition. */
+  void countRow() {
+    rows.lazySet(rows.getPlain() + 1);
+  }
+
+  /** Stops watching the last connection, and counts what this one carries from now. */
+  synchronized void watch(@Nullable SiteConnection connection) {
+    total = traffic();
+    watched = connection;
+    atStart = connection == null ? NONE : connection.traffic();
+  }
+
+  /** A statement that is being measured. */
+  public final class Call {
+    private final String sql;
+    private final Traffic before = traffic();
+    private final long start = System.nanoTime();
+    private boolean ended;
+
+    private Call(String sql) {
+      this.sql = sql;
+    }
+
+    public void end(long rowCount) {
+      synchronized (Meter.this) {
+        if (!ended) {
+          ended = true;
+          Traffic used = add(traffic(), -1, before);
+          calls.add(new RemoteCall(site, sql, rowCount, used, System.nanoTime() - start));
+        }
+      }
+    }
+  }
+
+  private static Traffic add(Traffic first, int sign, Traffic second) {
+    return new Traffic(
+        first.bytesSent() + sign * second.bytesSent(),
+        first.bytesReceived() + sign * second.bytesReceived(),
+        first.roundTrips() + sign * second.roundTrips(),
+        first.waitNanos() + sign * second.waitNanos(),
+        sign > 0 ? second.fastestTripNanos() : first.fastestTripNanos());
+  }
+}

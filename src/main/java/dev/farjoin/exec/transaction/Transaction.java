@@ -1,0 +1,188 @@
+package dev.farjoin.exec.transaction;
+
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.error.Failure;
+import dev.farjoin.exec.Cancellation;
+import dev.farjoin.exec.pool.Lease;
+import dev.farjoin.exec.pool.Pools;
+import dev.farjoin.site.LocalConnection;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writes of one transaction. A site joins at its first write, and from then on the transaction
+ * keeps one connection to it; until then the site is read as under autocommit.
+ */
+public final class Transaction {
+  /** What a transaction is for. */
+  public enum Scope {
+    /** One statement under autocommit, which writes to one site. */
+    STATEMENT,
+    READ_WRITE,
+    READ_ONLY
+  }
+
+  /** The part at one link; it has an id where it may have to be prepared. */
+  record Branch(Lease lease, @Nullable String globalId) {}
+
+  private final Pools pools;
+  private final Coordinator coordinator;
+  private final Scope scope;
+  private final Map<SiteId, Branch> branches = new LinkedHashMap<>();
+  private @Nullable LocalConnection local;
+  private volatile List<SiteId> sites = List.of();
+  private volatile @Nullable Failure ruin;
+
+  public Transaction(Pools pools, Coordinator coordinator, Scope scope) {
+    this.pools = pools;
+    this.coordinator = coordinator;
+    this.scope = scope;
+  }
+
+  public Scope scope() {
+    return scope;
+  }
+
+  /** The sites that it has written to; for any thread. */
+  public List<SiteId> sites() {
+    return sites;
+  }
+
+  public boolean isRuined() {
+    return ruin != null;
+  }
+
+  /** Fails where an earlier failure has cost the transaction its work. */
+  public void checkUsable() {
+    Failure why = ruin;
+    if (why != null) {
+      throw new Failure("25P02", "the transaction has failed, and all its work is undone")
+          .withDetail("It failed because: " + why.getMessage())
+          .withHint("End it with ROLLBACK.");
+    }
+  }
+
+  /** Commits at every site or at none. Either way the transaction has ended afterwards. */
+  public void commit(Cancellation cancellation) {
+    Failure why = ruin;
+    if (why != null) {
+      throw new Failure("40000", "the transaction was rolled back: " + why.getMessage());
+    }
+    List<Branch> remote = List.copyOf(branches.values());
+    LocalConnection here = local;
+    branches.clear();
+    local = null;
+    sites = List.of();
+    coordinator.commit(remote, here, cancellation);
+  }
+
+  /** Never fails: a connection that cannot roll back is closed, which does the same. */
+  public void rollback() {
+    sites.forEach(this::abandon);
+  }
+
+  @Nullable Lease lease(SiteId link) {
+    Branch branch = branches.get(link);
+    return branch == null ? null : branch.lease();
+  }
+
+  @Nullable LocalConnection local() {
+    return local;
+  }
+
+  LocalConnection joinLocal() {
+    checkMayJoin(SiteId.LOCAL, null);
+    LocalConnection connection = pools.local().take();
+    local = connection;
+    joined(SiteId.LOCAL);
+    connection.transactions().begin(null, true, Duration.ZERO);
+    return connection;
+  }
+
+  /** Takes the lease over, unless it throws. */
+  void join(Lease lease, boolean oneSnapshot, Duration lockTimeout) {
+    checkMayJoin(lease.site(), lease);
+    String globalId =
+        scope != Scope.STATEMENT && coordinator.isDurable() ? "farjoin-" + UUID.randomUUID() : null;
+    try {
+      lease.request(
+          site -> {
+            site.transactions().begin(globalId, oneSnapshot, lockTimeout);
+            return true;
+          });
+    } catch (Failure failure) {
+      lease.discard();
+      throw failure;
+    }
+    lease.pin();
+    branches.put(lease.site(), new Branch(lease, globalId));
+    joined(lease.site());
+  }
+
+  /** Rolls back the part at one site. */
+  void abandon(SiteId site) {
+    sites = sites.stream().filter(other -> !other.equals(site)).toList();
+    Branch branch = branches.remove(site);
+    if (branch != null) {
+      Coordinator.rollBack(branch.lease());
+    } else if (site.isLocal() && local != null) {
+      pools.local().giveBack(local);
+      local = null;
+    }
+  }
+
+  /** Gives up all work at once, so that no lock is held while the user has yet to say ROLLBACK. */
+  void ruin(Failure why) {
+    ruin = why;
+    rollback();
+  }
+
+  private void joined(SiteId site) {
+    List<SiteId> all = new ArrayList<>(sites);
+    all.add(site);
+    sites = List.copyOf(all);
+  }
+
+  private void checkMayJoin(SiteId site, @Nullable Lease joining) {
+    if (scope == Scope.READ_ONLY) {
+      throw new Failure("25006", "cannot write in a read-only transaction");
+    }
+    if (sites.isEmpty()) {
+      return;
+    }
+    if (!coordinator.isDurable()) {
+      throw refusal(site, "an in-memory database has nowhere to keep the decision to commit.")
+          .withHint("Open a database directory, or commit before writing to another site.");
+    }
+    List<Lease> leases = new ArrayList<>();
+    branches.values().forEach(branch -> leases.add(branch.lease()));
+    if (joining != null) {
+      leases.add(joining);
+    }
+    for (Lease lease : leases) {
+      String objection =
+          lease.request(link -> link.transactions().objectionToPreparing()).orElse(null);
+      if (objection != null) {
+        throw refusal(site, "link " + lease.site() + " cannot prepare a transaction: " + objection)
+            .withHint("Or commit before writing to another site.");
+      }
+    }
+  }
+
+  private Failure refusal(SiteId site, String reason) {
+    return new Failure(
+            "0A000",
+            "cannot write to %s in a transaction that has written to %s"
+                .formatted(describe(site), describe(sites.get(0))))
+        .withDetail("They could not commit together, as " + reason);
+  }
+
+  private static String describe(SiteId site) {
+    return site.isLocal() ? "the local database" : "link " + site;
+  }
+}

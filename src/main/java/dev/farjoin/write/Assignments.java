@@ -1,0 +1,96 @@
+package dev.farjoin.write;
+
+import dev.farjoin.algebra.Calls;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.error.Failure;
+import dev.farjoin.site.Dialect;
+import dev.farjoin.site.Row;
+import dev.farjoin.site.RowSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Values, as the statement gives them, and the columns that they go to. */
+record Assignments(List<Fit> fits, List<Expr> values) {
+  static Assignments of(
+      Table table, List<Integer> fields, List<? extends Expr> values, Dialect dialect) {
+    return new Assignments(
+        IntStream.range(0, fields.size())
+            .mapToObj(i -> new Fit(table, fields.get(i), values.get(i).type(), dialect))
+            .toList(),
+        List.copyOf(values));
+  }
+
+  List<Integer> fields() {
+    return fits.stream().map(Fit::position).toList();
+  }
+
+  List<Expr> converted() {
+    return IntStream.range(0, fits.size())
+        .mapToObj(i -> fits.get(i).convert(values.get(i)))
+        .toList();
+  }
+
+  Assignments withValues(List<? extends Expr> others) {
+    return new Assignments(fits, List.copyOf(others));
+  }
+
+  /** Those that pass the test, but for constants, which converting checks. */
+  Assignments only(Predicate<Fit> test) {
+    List<Fit> keptFits = new ArrayList<>();
+    List<Expr> keptValues = new ArrayList<>();
+    for (int i = 0; i < fits.size(); i++) {
+      if (test.test(fits.get(i))
+          && !(values.get(i) instanceof Expr.Literal literal && literal.value() != null)) {
+        keptFits.add(fits.get(i));
+        keptValues.add(values.get(i));
+      }
+    }
+    return new Assignments(keptFits, keptValues);
+  }
+
+  boolean isEmpty() {
+    return fits.isEmpty();
+  }
+
+  /** The values of those rows in which one may not fit; a site can filter them. */
+  Rel suspects(Rel rows, boolean nulls) {
+    Rel computed = Rels.compute(rows, values);
+    List<Expr> tests = new ArrayList<>();
+    for (Fit fit : fits) {
+      tests.add(fit.suspects(computed.columns().get(tests.size()), nulls));
+    }
+    return Rels.filter(computed, List.of(Calls.or(tests)));
+  }
+
+  /** Reads the suspects, and fails at the first value that does not fit. */
+  void audit(RowSource suspects, boolean nulls) {
+    try (suspects) {
+      Row row = new Row(Exprs.types(values));
+      while (suspects.next(row)) {
+        for (int i = 0; i < fits.size(); i++) {
+          Object value = row.values()[i];
+          if (value != null) {
+            fits.get(i).check(value);
+          } else if (nulls) {
+            fits.get(i).checkNull();
+          }
+        }
+      }
+    }
+  }
+
+  /** Looks for the value that a site refused, and fails by its column's name if there is one. */
+  void explain(Failure refusal, Rel rows, WriteContext context) {
+    boolean nulls = refusal.state().equals("23502");
+    Assignments doubtful = only(fit -> nulls || !fit.isCertain());
+    if (!doubtful.isEmpty()) {
+      doubtful.audit(Sources.read(doubtful.suspects(rows, nulls), context), nulls);
+    }
+  }
+}

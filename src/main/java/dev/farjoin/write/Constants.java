@@ -1,0 +1,126 @@
+package dev.farjoin.write;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.bind.value.Conversions;
+import dev.farjoin.error.Failure;
+import dev.farjoin.site.LocalConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what can be known before a write runs, so that small writes need no plan. */
+final class Constants {
+  private final WriteContext context;
+
+  Constants(WriteContext context) {
+    this.context = context;
+  }
+
+  /** With the values of binds and of the clock in place. */
+  Rel bind(Rel rel) {
+    return Rels.rewriteAll(
+        rel, node -> node.mapExpressions(expr -> Exprs.rewrite(expr, this::bindOne)));
+  }
+
+  Expr bind(Expr expr) {
+    return Rels.expressions(bind(Rels.row(List.of(expr)))).get(0);
+  }
+
+  /** With calls on constants replaced by their results, as a link may lack the function. */
+  Expr fold(Expr expr) {
+    return Rels.expressions(fold(Rels.row(List.of(expr)))).get(0);
+  }
+
+  Rel fold(Rel rel) {
+    return Rels.rewriteAll(rel, node -> node.mapExpressions(this::foldWithin));
+  }
+
+  /** The rows of a query that is only a list of values; null for any other. */
+  @Nullable List<List<Literal>> rows(Rel rel) {
+    if (rel instanceof Rel.Values values) {
+      return values.rows();
+    }
+    if (!(rel instanceof Rel.Project) && !(rel instanceof Rel.SetOp union && union.isUnionAll())) {
+      return null;
+    }
+    List<List<Literal>> rows = new ArrayList<>();
+    for (Rel input : rel.inputs()) {
+      List<List<Literal>> below = rows(input);
+      if (below == null) {
+        return null;
+      }
+      rows.addAll(below);
+    }
+    if (rel instanceof Rel.Project project) {
+      List<Column> columns = project.input().columns();
+      for (int i = 0; i < rows.size(); i++) {
+        List<Literal> row = new ArrayList<>();
+        for (Expr value : project.values()) {
+          Literal known = valueOf(value, columns, rows.get(i));
+          if (known == null) {
+            return null;
+          }
+          row.add(known);
+        }
+        rows.set(i, row);
+      }
+    }
+    return rows;
+  }
+
+  private @Nullable Literal valueOf(Expr expr, List<Column> columns, List<Literal> row) {
+    if (expr instanceof Column column) {
+      return row.get(columns.indexOf(column));
+    }
+    if (Exprs.is(expr, Op.CAST)) {
+      Literal cast = valueOf(expr.args().get(0), columns, row);
+      if (cast == null) {
+        return null;
+      }
+      Object value = cast.value();
+      return new Literal(
+          value == null ? null : Conversions.convert(value, expr.type()), expr.type());
+    }
+    return bindOne(expr) instanceof Literal literal ? literal : null;
+  }
+
+  private Expr bindOne(Expr expr) {
+    return expr instanceof Expr.Parameter parameter
+        ? Objects.requireNonNullElse(context.valueOf(parameter), expr)
+        : expr;
+  }
+
+  private Expr foldWithin(Expr expr) {
+    if (expr.args().isEmpty()) {
+      return expr;
+    }
+    if (!Exprs.contains(expr, Constants::isUnknown) && !Exprs.isVolatile(expr)) {
+      try {
+        Rel row = Rels.row(List.of(expr));
+        return context
+            .connections()
+            .ask(
+                SiteId.LOCAL,
+                local -> new Literal(((LocalConnection) local).fetch(row).get(0)[0], expr.type()));
+      } catch (Failure guarded) {
+        // A CASE around it may keep the error from ever being raised.
+        return expr;
+      }
+    }
+    return expr.withArgs(expr.args().stream().map(this::foldWithin).toList());
+  }
+
+  private static boolean isUnknown(Expr expr) {
+    return expr instanceof Column
+        || expr instanceof Expr.Parameter
+        || expr instanceof Expr.Subquery;
+  }
+}

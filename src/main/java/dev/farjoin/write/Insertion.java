@@ -1,0 +1,268 @@
+package dev.farjoin.write;
+
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Query;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.error.Failure;
+import dev.farjoin.exec.Execution;
+import dev.farjoin.exec.transaction.StatementConnections;
+import dev.farjoin.explain.PlanText;
+import dev.farjoin.site.Change;
+import dev.farjoin.site.Dialect;
+import dev.farjoin.site.Loader;
+import dev.farjoin.site.LocalConnection;
+import dev.farjoin.site.Row;
+import dev.farjoin.site.RowSink;
+import dev.farjoin.site.RowSource;
+import dev.farjoin.site.SiteConnection;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Adds a query's rows to a table. Where the query's last step runs at the table's site, it becomes
+ * an INSERT there, and no row travels; other rows stream into the site's loader.
+ */
+public final class Insertion implements Write {
+  /** Past this many rows of constants, a loader is quicker than a statement. */
+  private static final int FEW_ROWS = 200;
+
+  /** The rows to add: a query for the optimizer, or one that only reads a stage. */
+  public record Rows(Query query, boolean staged) {
+    public static Rows of(Query query) {
+      return new Rows(query, false);
+    }
+
+    /** Runs the query to its end now. */
+    public static Rows staged(Query query, WriteContext context) {
+      return ofStage(Sources.stage(query, context));
+    }
+
+    static Rows ofStage(Rel rows) {
+      return new Rows(Sources.query(rows, List.of()), true);
+    }
+  }
+
+  private final Table table;
+  private final SiteId site;
+  private final Rows rows;
+  private final Rel root;
+  private final WriteContext context;
+  private final StatementConnections connections;
+  private final Dialect dialect;
+  private final Assignments assignments;
+
+  /** The rows have one column for each of the fields. */
+  public Insertion(Table table, List<Integer> fields, Rows rows, WriteContext context) {
+    this.table = table;
+    this.site = table.site();
+    this.rows = rows;
+    this.root = rows.query().root();
+    this.context = context;
+    this.connections = context.connections();
+    this.dialect = connections.dialect(site);
+    this.assignments = Assignments.of(table, fields, root.columns(), dialect);
+  }
+
+  @Override
+  public boolean needsOneSnapshot() {
+    return readsSite();
+  }
+
+  @Override
+  public List<String> explain(String verb) {
+    Query query = new Query(converted(root), rows.query().labels(), rows.query().hints());
+    return PlanText.lines(context.start(query, destination()).plan(), verb);
+  }
+
+  @Override
+  public long run() {
+    List<List<Literal>> constants = new Constants(context).rows(root);
+    Failure unexplained = context.unexplained();
+    if (unexplained != null) {
+      if (rows.staged()) {
+        audit(assignments, root, unexplained.state().equals("23502"));
+      } else {
+        assignments.explain(unexplained, root, context);
+      }
+      throw unexplained;
+    }
+    if (constants != null) {
+      return insertConstants(constants);
+    }
+    if (rows.staged()) {
+      return insertStaged(root);
+    }
+    boolean readsItself = site.isLocal() && Sources.tables(root).contains(table);
+    boolean lossy = !assignments.only(Fit::isLossy).isEmpty();
+    if (readsItself || lossy || (site.isLocal() && !connections.canUndoLocally())) {
+      return insertStaged(Sources.stage(rows.query(), context));
+    }
+    return site.isLocal() ? loadLocal() : sendToLink();
+  }
+
+  private long insertConstants(List<List<Literal>> constants) {
+    List<List<Literal>> checked = new ArrayList<>();
+    for (List<Literal> row : constants) {
+      checked.add(
+          assignments.withValues(row).converted().stream().map(Literal.class::cast).toList());
+      for (int i = 0; site.isLocal() && i < row.size(); i++) {
+        // Before the local database sees it, where an error would cost the whole transaction.
+        if (row.get(i).value() == null) {
+          assignments.fits().get(i).checkNull();
+        }
+      }
+    }
+    List<Column> columns =
+        assignments.fits().stream().map(fit -> new Column("value", fit.type())).toList();
+    Change insert =
+        new Change.Insert(table, assignments.fields(), new Rel.Values(columns, checked));
+    if (checked.size() <= FEW_ROWS && isAccepted(insert)) {
+      return connections.writer(site).execute(insert, List.of(table));
+    }
+    Iterator<List<Literal>> remaining = checked.iterator();
+    return load(
+        sink -> {
+          if (!remaining.hasNext()) {
+            return false;
+          }
+          Row.write(remaining.next().stream().map(Literal::value).toArray(), sink);
+          return true;
+        });
+  }
+
+  private long insertStaged(Rel staged) {
+    boolean careful = site.isLocal() && !connections.canUndoLocally();
+    Assignments all = assignments.withValues(staged.columns());
+    audit(all.only(fit -> careful || fit.isLossy()), staged, careful);
+    Rel converted = converted(staged);
+    if (site.isLocal()) {
+      Change insert = new Change.Insert(table, assignments.fields(), converted);
+      return connections.writer(site).execute(insert, List.of(table));
+    }
+    try (RowSource source = Sources.readLocal(converted, context)) {
+      return load(source::next);
+    }
+  }
+
+  private void audit(Assignments doubtful, Rel staged, boolean nulls) {
+    if (!doubtful.isEmpty()) {
+      doubtful.audit(Sources.readLocal(doubtful.suspects(staged, nulls), context), nulls);
+    }
+  }
+
+  private long loadLocal() {
+    List<Expr> values = new ArrayList<>();
+    table.fields().forEach(field -> values.add(Literal.nullOf(field.type())));
+    List<Expr> given = assignments.converted();
+    for (int i = 0; i < given.size(); i++) {
+      values.set(assignments.fields().get(i), given.get(i));
+    }
+    Rel whole = values.equals(root.columns()) ? root : Rels.compute(root, values);
+    connections.writer(site).check(List.of(table));
+    try (Execution execution = context.start(Sources.query(whole, rows.query().hints()), site)) {
+      return execution.into(table);
+    }
+  }
+
+  private long sendToLink() {
+    Query query = Sources.query(converted(root), rows.query().hints());
+    try (Execution execution = context.start(query, destination())) {
+      if (!readsSite()) {
+        return load(execution.rows()::next);
+      }
+      Execution.LastStep last = execution.lastStep();
+      Change insert = new Change.Insert(table, assignments.fields(), last.query());
+      Set<Table> check = new HashSet<>(last.check());
+      if (last.site().equals(site) && isAccepted(insert) && auditAtSite(last.query(), check)) {
+        check.add(table);
+        return connections.writer(site).execute(insert, check);
+      }
+      try (RowSource source = last.site().equals(site) ? viaStage(last) : open(last)) {
+        return load(source::next);
+      }
+    }
+  }
+
+  /** False where the site cannot look for misfits itself, so that the rows must come here. */
+  private boolean auditAtSite(Rel converted, Set<Table> check) {
+    Assignments doubtful = assignments.withValues(converted.columns()).only(Fit::mayPassUnnoticed);
+    if (doubtful.isEmpty()) {
+      return true;
+    }
+    Rel suspects = doubtful.suspects(converted, false);
+    if (Rels.isVolatile(converted) || !Sources.runsAt(suspects, site, dialect)) {
+      return false;
+    }
+    doubtful.audit(open(new Execution.LastStep(site, suspects, check)), false);
+    return true;
+  }
+
+  private RowSource open(Execution.LastStep step) {
+    if (step.site().isLocal()) {
+      return Sources.readLocal(step.query(), context);
+    }
+    SiteConnection link = connections.direct(step.site());
+    String sql = link.dialect().select(step.query());
+    return link.query(sql, Exprs.types(step.query().columns()), step.check(), Double.MAX_VALUE);
+  }
+
+  /** One connection cannot read and load at once. */
+  private RowSource viaStage(Execution.LastStep step) {
+    LocalConnection local = connections.local();
+    Table stage = local.createStage(Exprs.types(step.query().columns()));
+    try (RowSource source = open(step);
+        Loader loader = local.load(stage)) {
+      while (source.next(loader)) {
+        connections.cancellation().check();
+      }
+      loader.finish();
+    }
+    return Sources.readLocal(Rel.Scan.of(stage, new Source("staged")), context);
+  }
+
+  private long load(Predicate<RowSink> nextRow) {
+    SiteConnection writer = connections.writer(site);
+    writer.check(List.of(table));
+    long count = 0;
+    List<Type> types = assignments.fits().stream().map(Fit::type).toList();
+    try (Loader loader = writer.load(table, assignments.fields(), types)) {
+      CheckedSink sink = new CheckedSink(loader, assignments.fits(), connections.cancellation());
+      while (nextRow.test(sink)) {
+        count++;
+      }
+      loader.finish();
+    }
+    return count;
+  }
+
+  private boolean isAccepted(Change insert) {
+    return dialect.objection(insert).isEmpty()
+        && (site.isLocal() || dialect.statement(insert).length() <= dialect.maxStatementLength());
+  }
+
+  private Rel converted(Rel source) {
+    List<Expr> values = assignments.withValues(source.columns()).converted();
+    return values.equals(source.columns()) ? source : Rels.compute(source, values);
+  }
+
+  private boolean readsSite() {
+    return Sources.tables(root).stream().anyMatch(read -> read.site().equals(site));
+  }
+
+  /** Rows that owe nothing to the target's site are best sent by its loader. */
+  private SiteId destination() {
+    return readsSite() ? site : SiteId.LOCAL;
+  }
+}

@@ -1,0 +1,261 @@
+package dev.farjoin.write;
+
+import dev.farjoin.algebra.AggregateCall;
+import dev.farjoin.algebra.Calls;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Hint;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.bind.Change;
+import dev.farjoin.error.Failure;
+import dev.farjoin.site.Dialect;
+import dev.farjoin.sql.Dml.Action;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * UPDATE, DELETE and MERGE in one form: the target's rows, matched by conditions with those of a
+ * source if there is one, and what to do with each match and each source row that has none.
+ */
+record Matching(
+    Rel.Scan target,
+    @Nullable Rel source,
+    List<Expr> conditions,
+    List<Clause> clauses,
+    List<Hint> hints) {
+
+  /** Its condition includes that no earlier clause applies. */
+  record Clause(Action action, Expr condition, Assignments assignments) {
+    boolean inserts() {
+      return action == Action.INSERT;
+    }
+  }
+
+  static Matching of(Change change, WriteContext context) {
+    Table table = Write.target(change);
+    Dialect dialect = context.connections().dialect(table.site());
+    Matching matching;
+    if (change instanceof Change.Merge merge) {
+      List<Clause> clauses = new ArrayList<>();
+      for (Change.When when : merge.clauses()) {
+        Expr condition = unlessEarlier(when, merge.clauses().subList(0, clauses.size()));
+        clauses.add(new Clause(when.action(), condition, assign(table, when.values(), dialect)));
+      }
+      matching =
+          new Matching(
+              merge.target(),
+              merge.source(),
+              Exprs.terms(merge.on(), Op.AND),
+              clauses,
+              merge.hints());
+    } else if (change instanceof Change.Update update) {
+      Assignments assignments = assign(table, update.values(), dialect);
+      matching =
+          new Flattening(update.target())
+              .of(update.rows(), Action.UPDATE, assignments, update.hints());
+    } else {
+      Change.Delete delete = (Change.Delete) change;
+      matching =
+          new Flattening(delete.target())
+              .of(delete.rows(), Action.DELETE, assign(table, Map.of(), dialect), delete.hints());
+    }
+    Constants constants = new Constants(context);
+    return matching.map(constants::bind, constants::bind);
+  }
+
+  Table table() {
+    return target.table();
+  }
+
+  SiteId site() {
+    return target.table().site();
+  }
+
+  Matching map(UnaryOperator<Rel> rels, UnaryOperator<Expr> exprs) {
+    List<Clause> changed = new ArrayList<>();
+    for (Clause clause : clauses) {
+      Assignments old = clause.assignments();
+      Assignments assignments = old.withValues(old.values().stream().map(exprs).toList());
+      changed.add(new Clause(clause.action(), exprs.apply(clause.condition()), assignments));
+    }
+    return new Matching(
+        target,
+        source == null ? null : rels.apply(source),
+        conditions.stream().map(exprs).toList(),
+        changed,
+        hints);
+  }
+
+  /** The conditions under which a clause for matched rows applies. */
+  List<Expr> conditionsOf(Clause clause) {
+    List<Expr> all = new ArrayList<>(conditions);
+    all.addAll(terms(clause.condition()));
+    return all;
+  }
+
+  /** The rows that a clause applies to. */
+  Rel rowsOf(Clause clause) {
+    if (clause.inserts() && source != null) {
+      Rel partners = Rels.filter(target, conditions);
+      Expr matched = new Expr.Subquery(Expr.Subquery.Form.EXISTS, List.of(), partners);
+      Rel unmatched = Rels.filter(source, List.of(Calls.test(Op.NOT, matched)));
+      return Rels.filter(unmatched, terms(clause.condition()));
+    }
+    return Rels.filter(matches(target), terms(clause.condition()));
+  }
+
+  /** A query with every part of the statement, to ask what it reads and whether it is volatile. */
+  Rel everything() {
+    List<Expr> exprs = new ArrayList<>();
+    for (Clause clause : clauses) {
+      exprs.add(clause.condition());
+      exprs.addAll(clause.assignments().values());
+    }
+    return Rels.compute(matches(target), exprs);
+  }
+
+  Rel matches(Rel targets) {
+    return source == null
+        ? Rels.filter(targets, conditions)
+        : new Rel.Join(Rel.Join.Kind.INNER, targets, source, conditions);
+  }
+
+  /** A row if some row of the target would be changed for two of the source; null if none can. */
+  @Nullable Rel doubleMatch() {
+    List<Expr> applies =
+        clauses.stream().filter(clause -> !clause.inserts()).map(Clause::condition).toList();
+    if (source == null || applies.isEmpty()) {
+      return null;
+    }
+    Expr any = Calls.or(applies);
+    Set<Column> used = new HashSet<>(Exprs.columns(conditions));
+    used.addAll(Exprs.columns(any));
+    used.addAll(Rels.outerColumns(source));
+    // Rows that agree in all that the matching reads match alike, so no key is needed.
+    List<Column> keys = targetColumns(used);
+    Rel targets =
+        keys.containsAll(primaryKey()) && !primaryKey().isEmpty()
+            ? target
+            : Rels.distinct(target, keys);
+    return repeated(Rels.filter(matches(targets), terms(any)), keys);
+  }
+
+  /** A row if two rows agree in these columns. */
+  static Rel repeated(Rel rows, List<Column> keys) {
+    Column count = new Column("count", Type.BIGINT);
+    Rel groups =
+        new Rel.Aggregate(
+            rows, keys, List.of(), List.of(AggregateCall.of(count, AggregateCall.Function.COUNT)));
+    Expr several = Calls.test(Op.GREATER, count, Expr.Literal.of(1L));
+    return Rels.limit(Rels.keep(Rels.filter(groups, List.of(several)), List.of(count)), 1);
+  }
+
+  Failure matchedTwice() {
+    return new Failure(
+            "21000", "a row of " + table().name() + " matches more than one row of the source")
+        .withHint("Make the source's rows unique in the columns that they are matched by.");
+  }
+
+  /** In the table's order. */
+  List<Column> targetColumns(Collection<Column> among) {
+    return target.columns().stream().filter(among::contains).toList();
+  }
+
+  List<Column> primaryKey() {
+    return columnsOf(table().primaryKey());
+  }
+
+  List<Column> columnsOf(List<Integer> fields) {
+    return fields.stream()
+        .map(field -> target.columns().get(target.fields().indexOf(field)))
+        .toList();
+  }
+
+  /** Fails by a column's name if one of the statement's values does not fit, else as before. */
+  Failure explain(Failure refusal, WriteContext context) {
+    clauses.forEach(clause -> clause.assignments().explain(refusal, rowsOf(clause), context));
+    return refusal;
+  }
+
+  static List<Expr> terms(Expr condition) {
+    return condition.equals(Expr.Literal.TRUE) ? List.of() : Exprs.terms(condition, Op.AND);
+  }
+
+  private static Assignments assign(Table table, Map<Integer, Expr> values, Dialect dialect) {
+    return Assignments.of(
+        table, List.copyOf(values.keySet()), List.copyOf(values.values()), dialect);
+  }
+
+  private static Expr unlessEarlier(Change.When when, List<Change.When> earlier) {
+    List<Expr> cases = new ArrayList<>();
+    for (Change.When other : earlier) {
+      if ((other.action() == Action.INSERT) == (when.action() == Action.INSERT)) {
+        cases.addAll(List.of(other.condition(), Expr.Literal.FALSE));
+      }
+    }
+    cases.add(when.condition());
+    return cases.size() == 1 ? when.condition() : new Expr.Call(Op.CASE, cases, Type.BOOLEAN);
+  }
+
+  /** Takes the filters, projections and inner joins above the target apart. */
+  private static final class Flattening {
+    private final Rel.Scan target;
+    private final List<Expr> conditions = new ArrayList<>();
+    private final Map<Column, Expr> computed = new HashMap<>();
+    private @Nullable Rel source;
+
+    Flattening(Rel.Scan target) {
+      this.target = target;
+    }
+
+    Matching of(Rel rows, Action action, Assignments assignments, List<Hint> hints) {
+      add(rows);
+      List<Expr> values = assignments.values().stream().map(this::expand).toList();
+      Clause clause = new Clause(action, Expr.Literal.TRUE, assignments.withValues(values));
+      return new Matching(target, source, conditions, List.of(clause), hints);
+    }
+
+    private void add(Rel rel) {
+      if (rel.equals(target)) {
+        return;
+      }
+      if (!holdsTarget(rel)) {
+        Rel other = Rels.substitute(rel, computed);
+        source =
+            source == null ? other : new Rel.Join(Rel.Join.Kind.INNER, source, other, List.of());
+        return;
+      }
+      rel.inputs().forEach(this::add);
+      if (rel instanceof Rel.Project project) {
+        Rels.definitions(project).forEach((column, value) -> computed.put(column, expand(value)));
+      } else if (rel instanceof Rel.Filter
+          || (rel instanceof Rel.Join join && join.kind() == Rel.Join.Kind.INNER)) {
+        Rels.expressions(rel).forEach(condition -> conditions.addAll(terms(expand(condition))));
+      } else {
+        throw Failure.unsupported(
+            "an outer join, ROWNUM or a window over the table that is changed");
+      }
+    }
+
+    private boolean holdsTarget(Rel rel) {
+      return rel.equals(target) || rel.inputs().stream().anyMatch(this::holdsTarget);
+    }
+
+    private Expr expand(Expr expr) {
+      return Exprs.substitute(expr, computed);
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.farjoin.write;
+
+import dev.farjoin.error.Failure;
+
+/** A value that its column cannot hold. The message names the column. */
+public final class Misfit extends Failure {
+  private static final long serialVersionUID = 1;
+
+  Misfit(String state, String message) {
+    super(state, message);
+  }
+}

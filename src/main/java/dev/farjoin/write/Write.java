@@ -1,0 +1,38 @@
+package dev.farjoin.write;
+
+import dev.farjoin.algebra.Query;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.bind.Change;
+import java.util.List;
+
+/** The way in which a bound INSERT, UPDATE, DELETE or MERGE will be carried out. */
+public interface Write {
+  /** Whether it may send the target's site several queries, which should see one snapshot. */
+  boolean needsOneSnapshot();
+
+  /** Gives the number of rows written; the target's site must be part of the transaction. */
+  long run();
+
+  /** The plan, for a statement with this verb. */
+  List<String> explain(String verb);
+
+  static Write of(Change change, WriteContext context) {
+    if (change instanceof Change.Insert insert) {
+      Query rows = insert.rows();
+      return new Insertion(insert.table(), insert.fields(), Insertion.Rows.of(rows), context);
+    }
+    Matching matching = Matching.of(change, context);
+    return WholeChange.of(matching, context).orElseGet(() -> new KeyedChange(matching, context));
+  }
+
+  static Table target(Change change) {
+    if (change instanceof Change.Insert insert) {
+      return insert.table();
+    } else if (change instanceof Change.Update update) {
+      return update.target().table();
+    } else if (change instanceof Change.Delete delete) {
+      return delete.target().table();
+    }
+    return ((Change.Merge) change).target().table();
+  }
+}
