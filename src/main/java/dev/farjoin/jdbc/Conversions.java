@@ -44,7 +44,8 @@ final class Conversions {
           reader(Short.class, value -> whole(value).shortValueExact()),
           reader(Integer.class, value -> whole(value).intValueExact()),
           reader(
-              Long.class, value -> value instanceof Integer n ? n : whole(value).longValueExact()),
+              Long.class,
+              value -> value instanceof Integer n ? n.longValue() : whole(value).longValueExact()),
           reader(BigInteger.class, value -> whole(value).toBigInteger()),
           reader(BigDecimal.class, Conversions::decimal),
           reader(Float.class, value -> number(value).floatValue()),

@@ -4,7 +4,6 @@ import dev.farjoin.algebra.Type;
 import dev.farjoin.engine.Binds;
 import dev.farjoin.engine.Control;
 import dev.farjoin.engine.Description;
-import dev.farjoin.engine.FixedResult;
 import dev.farjoin.engine.Result;
 import dev.farjoin.engine.Session;
 import dev.farjoin.error.Failure;
@@ -55,9 +54,8 @@ final class Backend {
     }
     if (kind == Request.Kind.CATALOG) {
       return catalog.query(request.sql(), values);
-    } else if (kind == Request.Kind.BEGIN && session.inTransaction()) {
+    } else if (kind == Request.Kind.BEGIN) {
       implicit = false;
-      return FixedResult.done("BEGIN");
     } else if (kind == Request.Kind.WRITE && more && !session.inTransaction()) {
       session.execute("BEGIN").close();
       implicit = true;

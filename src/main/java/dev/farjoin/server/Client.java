@@ -26,6 +26,7 @@ final class Client implements AutoCloseable {
   private final Map<String, Portal> portals = new HashMap<>();
   private Request current = Request.EMPTY;
   private boolean skippingToSync;
+  private volatile boolean busy;
 
   Client(Wire wire, Session session, String databaseName) {
     this.wire = wire;
@@ -38,8 +39,11 @@ final class Client implements AutoCloseable {
     return (session.id() << Integer.SIZE) | Integer.toUnsignedLong(secret);
   }
 
+  /** A request that comes late must not end the portals that wait for the client. */
   void cancel() {
-    session.cancel();
+    if (busy) {
+      session.cancel();
+    }
   }
 
   void converse(Map<String, String> settings) throws IOException {
@@ -68,6 +72,7 @@ final class Client implements AutoCloseable {
   private void answer(Message message) throws IOException {
     boolean endsExchange = message.type() == 'Q' || message.type() == 'S';
     current = Request.EMPTY;
+    busy = true;
     try {
       switch (message.type()) {
         case 'Q' -> query(message.string());
@@ -83,6 +88,7 @@ final class Client implements AutoCloseable {
       report(thrown);
       skippingToSync = true;
     }
+    busy = false;
     if (endsExchange) {
       ready();
     }
