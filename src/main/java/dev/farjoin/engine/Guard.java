@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.farjoin.error.Failure;
 import dev.farjoin.sql.Diagnostics;
 import dev.farjoin.sql.Script;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
@@ -33,7 +34,7 @@ final class Guard {
     thread.setDaemon(true);
     thread.start();
     try {
-      return Uninterruptibles.getUninterruptibly(task);
+      return Objects.requireNonNull(Uninterruptibles.getUninterruptibly(task));
     } catch (ExecutionException failed) {
       if (failed.getCause() instanceof Error error) {
         throw error;

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a query that is still running. It ends its statement when they end. */
 final class OpenResult implements Result {
-  private static final Failure CLOSED_EARLY = new Failure("24000", "the result is closed");
-
   private final Run run;
   private final List<Heading> columns;
   private final List<Type> types;
@@ -76,7 +74,9 @@ final class OpenResult implements Result {
       turn.lock();
     }
     try {
-      end(CLOSED_EARLY, null);
+      if (source != null) {
+        end(new Failure("24000", "the result is closed"), null);
+      }
     } finally {
       turn.unlock();
     }

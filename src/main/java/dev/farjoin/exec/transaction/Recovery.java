@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Settles the prepared branches that a broken connection or a crash has left at links. */
@@ -52,7 +53,7 @@ public final class Recovery implements AutoCloseable {
   public List<InDoubt> inDoubt() {
     return cases.values().stream()
         .filter(open -> open.cleanSince == null)
-        .map(open -> new InDoubt(open.branch, open.tries, open.error))
+        .map(open -> new InDoubt(open.branch, open.tries.get(), open.error))
         .sorted(Comparator.comparing(doubt -> doubt.branch().started()))
         .toList();
   }
@@ -61,7 +62,7 @@ public final class Recovery implements AutoCloseable {
   public void awaitFirstTry(SiteId link) {
     for (Case open : cases.values()) {
       if (open.branch.link().equals(link.name())) {
-        Uninterruptibles.awaitUninterruptibly(open.tried, FIRST_TRY);
+        open.awaitFirstTry();
       }
     }
   }
@@ -124,7 +125,7 @@ public final class Recovery implements AutoCloseable {
   void takeOver(CommitLog.Branch branch, Failure cause) {
     Case open = open(branch, cause.getMessage());
     underWay.remove(branch.globalId());
-    Uninterruptibles.awaitUninterruptibly(open.tried, FIRST_TRY);
+    open.awaitFirstTry();
   }
 
   private Case open(CommitLog.Branch branch, @Nullable String error) {
@@ -156,13 +157,20 @@ public final class Recovery implements AutoCloseable {
     private final CommitLog.Branch branch;
     private final CountDownLatch tried = new CountDownLatch(1);
     private Duration pause = FIRST_PAUSE;
-    private volatile int tries;
+    private final AtomicInteger tries = new AtomicInteger();
     private volatile @Nullable String error;
     private volatile @Nullable Instant cleanSince;
 
     Case(CommitLog.Branch branch, @Nullable String error) {
       this.branch = branch;
       this.error = error;
+    }
+
+    /** Only the first to wait in vain is held up: a link that hangs would delay everyone. */
+    void awaitFirstTry() {
+      if (!Uninterruptibles.awaitUninterruptibly(tried, FIRST_TRY)) {
+        tried.countDown();
+      }
     }
 
     @Override
@@ -183,7 +191,7 @@ public final class Recovery implements AutoCloseable {
         cases.remove(branch.globalId());
         forget(branch);
       } else {
-        tries = tries + 1;
+        tries.incrementAndGet();
         Object unused = pools.background().after(pause, this);
         pause = pause.compareTo(LONGEST_PAUSE) < 0 ? pause.multipliedBy(2) : pause;
       }
