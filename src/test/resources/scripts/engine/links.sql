@@ -85,3 +85,14 @@ DROP DATABASE LINK IF EXISTS crm
 
 error 42704
 SELECT * FROM people@crm WHERE id = 1
+
+error 42704
+CREATE DATABASE LINK odd USING 'jdbc:sqlite:odd.db' WITH (max_conections = 2)
+----
+Did you mean "max_connections"?
+
+error 22023
+CREATE DATABASE LINK odd USING 'jdbc:sqlite:odd.db' WITH (latency = 'slow')
+
+error 22023
+CREATE DATABASE LINK odd USING 'jdbc:sqlite:odd.db' WITH (cluster = big)

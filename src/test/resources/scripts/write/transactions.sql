@@ -121,3 +121,16 @@ query
 SELECT COUNT(*) FROM account@bank
 ----
 2
+
+statement
+ROLLBACK;
+SET default_transaction_read_only = on
+
+error 25006
+DELETE FROM note
+
+statement
+BEGIN
+
+error 25006
+DELETE FROM account@bank

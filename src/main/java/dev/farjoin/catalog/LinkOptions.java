@@ -6,6 +6,7 @@ import dev.farjoin.sql.Diagnostics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** What a link's {@code WITH (name = value, ...)} says. */
@@ -15,8 +16,19 @@ public record LinkOptions(Map<String, String> values) {
   private static final String MAX_CONNECTIONS = "max_connections";
   private static final String LATENCY = "latency";
   private static final String BANDWIDTH = "bandwidth";
+  private static final String CLUSTER = "cluster";
+  private static final String CATALOG = "catalog";
+  private static final String WORKERS = "workers";
   private static final List<String> NAMES =
-      List.of(CONNECT_TIMEOUT, STATEMENT_TIMEOUT, MAX_CONNECTIONS, LATENCY, BANDWIDTH);
+      List.of(
+          CONNECT_TIMEOUT,
+          STATEMENT_TIMEOUT,
+          MAX_CONNECTIONS,
+          LATENCY,
+          BANDWIDTH,
+          CLUSTER,
+          CATALOG,
+          WORKERS);
 
   /** Fails for an unknown name or a value that makes no sense. */
   void check() {
@@ -33,6 +45,26 @@ public record LinkOptions(Map<String, String> values) {
     maxConnections();
     latencySeconds();
     bytesPerSecond();
+    workers();
+    if (cluster().isPresent() != catalog().isPresent()) {
+      throw new Failure("22023", "the options cluster and catalog go together")
+          .withHint("Name the cluster's link, and its catalog that reaches the same database.");
+    }
+  }
+
+  /** The link to a cluster that can read the same database. */
+  public Optional<String> cluster() {
+    return Optional.ofNullable(values.get(CLUSTER));
+  }
+
+  /** What that cluster calls this link's database. */
+  public Optional<String> catalog() {
+    return Optional.ofNullable(values.get(CATALOG));
+  }
+
+  /** For the cluster's own link; 0 where they are to be counted. */
+  public int workers() {
+    return count(WORKERS, 0);
   }
 
   public Duration connectTimeout() {
@@ -50,12 +82,7 @@ public record LinkOptions(Map<String, String> values) {
   }
 
   public int maxConnections() {
-    String text = values.getOrDefault(MAX_CONNECTIONS, "16");
-    Integer count = Ints.tryParse(text);
-    if (count == null || count < 1 || count > 10_000) {
-      throw Amounts.invalid(MAX_CONNECTIONS, text, "a whole number from 1 to 10000");
-    }
-    return count;
+    return count(MAX_CONNECTIONS, 16);
   }
 
   /** The time of a round trip, where it is set by hand. */
@@ -77,5 +104,17 @@ public record LinkOptions(Map<String, String> values) {
       throw Amounts.invalid(BANDWIDTH, text, "a speed above zero");
     }
     return OptionalDouble.of(speed);
+  }
+
+  private int count(String name, int usual) {
+    String text = values.get(name);
+    if (text == null) {
+      return usual;
+    }
+    Integer count = Ints.tryParse(text);
+    if (count == null || count < 1 || count > 10_000) {
+      throw Amounts.invalid(name, text, "a whole number from 1 to 10000");
+    }
+    return count;
   }
 }

@@ -154,7 +154,7 @@ final class Run {
     if (statement instanceof Statement.Rollback) {
       session.abandonResults(Call::usesTransaction, new Failure("24000", "ROLLBACK closed it"));
     } else if (!(statement instanceof Statement.Commit)) {
-      enterTransaction();
+      enterTransaction(statement, handler);
     }
     session.setResultsAside(Call::usesTransaction);
     return repeat(
@@ -173,13 +173,16 @@ final class Run {
         });
   }
 
-  private void enterTransaction() {
-    if (!session.autoCommit()) {
+  private void enterTransaction(Statement statement, Handler<Statement> handler) {
+    if (!session.autoCommit() && !(statement instanceof Statement.SetOption)) {
       session.begin(false);
     }
     Work work = session.work();
     if (work != null) {
       work.transaction().checkUsable();
+    } else if (handler.writes(statement) && session.settings().get(SessionSettings.READ_ONLY)) {
+      throw new Failure("25006", "cannot write in a read-only session")
+          .withHint("SET default_transaction_read_only = off allows writes.");
     }
   }
 

@@ -187,9 +187,10 @@ public final class Session implements AutoCloseable {
   /** Opens a transaction, or changes the kind of one that has not written yet. */
   void begin(boolean readOnly) {
     Work open = work;
+    boolean refuses = readOnly || settings.get(SessionSettings.READ_ONLY);
     if (open == null || (readOnly && open.transaction().sites().isEmpty())) {
       work =
-          new Work(instance, readOnly ? Transaction.Scope.READ_ONLY : Transaction.Scope.READ_WRITE);
+          new Work(instance, refuses ? Transaction.Scope.READ_ONLY : Transaction.Scope.READ_WRITE);
     } else if (readOnly) {
       throw new Failure("25001", "a transaction that has written cannot become read-only");
     }

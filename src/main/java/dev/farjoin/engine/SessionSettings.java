@@ -26,13 +26,22 @@ final class SessionSettings {
   static final Setting<Boolean> REPLAN = new Setting<>("replan", "on", SessionSettings::onOff);
   static final Setting<Duration> STATEMENT_TIMEOUT = time("statement_timeout", "0");
   static final Setting<Duration> LOCK_TIMEOUT = time("lock_timeout", "30s");
+  static final Setting<Boolean> READ_ONLY =
+      new Setting<>("default_transaction_read_only", "off", SessionSettings::onOff);
   static final Setting<ZoneId> TIME_ZONE =
       new Setting<>("time_zone", ZoneId.systemDefault().getId(), SessionSettings::zone);
   static final Setting<String> APPLICATION_NAME =
       new Setting<>("application_name", "", (name, text) -> text);
 
   static final List<Setting<?>> ALL =
-      List.of(PUSHDOWN, REPLAN, STATEMENT_TIMEOUT, LOCK_TIMEOUT, TIME_ZONE, APPLICATION_NAME);
+      List.of(
+          PUSHDOWN,
+          REPLAN,
+          STATEMENT_TIMEOUT,
+          LOCK_TIMEOUT,
+          READ_ONLY,
+          TIME_ZONE,
+          APPLICATION_NAME);
 
   /** What PostgreSQL's clients set as they connect, and has no counterpart here. */
   private static final Set<String> IGNORED =
