@@ -4,12 +4,17 @@ import dev.farjoin.error.Failure;
 import dev.farjoin.site.Endpoint;
 import dev.farjoin.site.SiteConnection;
 import dev.farjoin.site.Vendor;
+import dev.farjoin.site.duckdb.DuckVendor;
+import dev.farjoin.site.h2.H2Vendor;
+import dev.farjoin.site.mariadb.MariaDbVendor;
+import dev.farjoin.site.sqlite.SqliteVendor;
 import java.nio.file.Path;
 import java.util.List;
 
 /** The one place that knows every kind of database by name. */
 public final class Registry {
-  private static final List<Vendor> VENDORS = List.of();
+  private static final List<Vendor> VENDORS =
+      List.of(new DuckVendor(), new MariaDbVendor(), new SqliteVendor(), new H2Vendor());
 
   private final NamesFile names;
   private final DriversFolder drivers;

@@ -7,6 +7,7 @@ import dev.farjoin.algebra.Op;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Join.Kind;
 import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Table;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -79,6 +80,22 @@ final class JoinWriter {
             || block.any(rel.columns(), Binding.Nature.SINGLE_USE)
             || (padded && !block.onlyColumns())
             || (full && !block.where.isEmpty());
-    return whole ? queries.wrap(block, rel) : block;
+    Block ready = whole ? queries.wrap(block, rel) : block;
+    if (padded) {
+      ready.columns.replaceAll((column, binding) -> nullable(binding));
+    }
+    return ready;
+  }
+
+  /** Dialects sort a NOT NULL column by its index, so its field must tell of the padding. */
+  private static Binding nullable(Binding binding) {
+    Sql.Stored stored = binding.sql().stored();
+    if (stored == null) {
+      return binding;
+    }
+    Table.Field field = stored.field();
+    Table.Field padded = new Table.Field(field.name(), field.type(), true, field.storage());
+    return new Binding(
+        binding.sql().withStored(new Sql.Stored(stored.reference(), padded)), binding.nature());
   }
 }

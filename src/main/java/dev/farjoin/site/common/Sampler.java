@@ -1,0 +1,218 @@
+package dev.farjoin.site.common;
+
+import dev.farjoin.algebra.AggregateCall;
+import dev.farjoin.algebra.AggregateCall.Function;
+import dev.farjoin.algebra.Calls;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.error.Failure;
+import dev.farjoin.site.Row;
+import dev.farjoin.site.SiteConnection;
+import dev.farjoin.site.TableStatistics;
+import dev.farjoin.site.TableStatistics.Index;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Statistics for a site whose catalog knows little more than row counts: it sums up the table's
+ * first rows there, and sends back one row.
+ */
+public final class Sampler {
+  private static final long SAMPLE_ROWS = 5000;
+
+  /** Up to this size, the true bounds of every column are worth a scan. */
+  private static final long SCANNED_ROWS = 250_000;
+
+  private final SiteConnection connection;
+  private final Rel.Scan scan;
+  private final List<Index> indexes;
+
+  private record Measure(Function function, @Nullable Expr of, boolean distinct) {
+    static final Measure ROWS = new Measure(Function.COUNT, null, false);
+
+    static Measure of(Function function, Expr of) {
+      return new Measure(function, of, false);
+    }
+
+    AggregateCall call() {
+      Type type =
+          of == null || function == Function.COUNT
+              ? Type.BIGINT
+              : function == Function.SUM ? Calls.sumType(of.type()) : of.type();
+      List<Expr> args = of == null ? List.of() : List.of(of);
+      return new AggregateCall(new Column("m", type), function, args, distinct, null, List.of());
+    }
+  }
+
+  private Sampler(SiteConnection connection, Table table, List<Index> indexes) {
+    this.connection = connection;
+    this.scan = Rel.Scan.of(table, new Source(table.name()));
+    this.indexes = indexes;
+  }
+
+  /** Only what the catalog gave; the rows may be NaN. */
+  public static TableStatistics unsampled(Table table, double rows, List<Index> indexes) {
+    return new TableStatistics(
+        rows,
+        table.fields().stream().map(field -> TableStatistics.Field.UNKNOWN).toList(),
+        indexes);
+  }
+
+  /** A view is not sampled: its first row may cost as much as its last. */
+  public static TableStatistics sample(
+      SiteConnection connection, Table table, double rows, List<Index> indexes) {
+    try {
+      return table.view()
+          ? unsampled(table, rows, indexes)
+          : new Sampler(connection, table, indexes).statistics(rows);
+    } catch (Failure failure) {
+      // A value that cannot be read must not fail the statements that never touch it.
+      if (failure.state().startsWith("08") || failure.state().equals("57014")) {
+        throw failure;
+      }
+      return unsampled(table, rows, indexes);
+    }
+  }
+
+  private TableStatistics statistics(double catalogRows) {
+    List<Measure> measures = new ArrayList<>(List.of(Measure.ROWS));
+    for (Column column : scan.columns()) {
+      measures.add(Measure.of(Function.COUNT, column));
+      measures.add(distinct(column));
+      measures.addAll(
+          CommonDialect.isText(column.type()) ? List.of(length(column)) : bounds(column));
+    }
+    Rel first = new Rel.Sort(scan, List.of(), null, Expr.Literal.of(SAMPLE_ROWS));
+    if (connection.dialect().objection(first).isPresent()) {
+      return unsampled(scan.table(), catalogRows, indexes);
+    }
+    Map<Measure, Object> sample = measure(first, measures);
+    double sampled = number(sample.get(Measure.ROWS));
+    double rows = sampled < SAMPLE_ROWS ? sampled : Math.max(sampled, catalogRows);
+    Map<Measure, Object> whole = sampled < SAMPLE_ROWS ? sample : measure(scan, cheapBounds(rows));
+    List<TableStatistics.Field> fields =
+        IntStream.range(0, scan.columns().size())
+            .mapToObj(position -> field(position, rows, sample, whole))
+            .toList();
+    return new TableStatistics(rows, fields, indexes);
+  }
+
+  private List<Measure> cheapBounds(double rows) {
+    List<Measure> measures = new ArrayList<>();
+    for (int i = 0; i < scan.columns().size(); i++) {
+      int position = i;
+      boolean indexed =
+          scan.columns().get(i).type().isInteger()
+              && indexes.stream().anyMatch(index -> index.fields().get(0) == position);
+      if (rows <= SCANNED_ROWS || indexed) {
+        measures.addAll(bounds(scan.columns().get(i)));
+      }
+    }
+    return measures;
+  }
+
+  private TableStatistics.Field field(
+      int position, double rows, Map<Measure, Object> sample, Map<Measure, Object> whole) {
+    Column column = scan.columns().get(position);
+    double sampled = number(sample.get(Measure.ROWS));
+    double present = number(sample.get(Measure.of(Function.COUNT, column)));
+    double seen = number(sample.get(distinct(column)));
+    double values = rows * present / sampled;
+    double distinct = sampled == rows ? seen : extrapolate(seen, present, values);
+    // Where rows lie in the column's order, the sample holds only a stretch of its range.
+    double stretches = span(column, whole) / span(column, sample);
+    if (stretches > 2) {
+      distinct = Math.max(distinct, seen * stretches);
+    }
+    if (indexes.contains(new Index(List.of(position), true))) {
+      distinct = values;
+    }
+    return new TableStatistics.Field(
+        sampled == 0 ? 0 : Math.min(distinct, values),
+        1 - present / sampled,
+        number(sample.get(length(column))) / present,
+        whole.get(Measure.of(Function.MIN, column)),
+        whole.get(Measure.of(Function.MAX, column)));
+  }
+
+  /** How many equally common values would show this many in a sample of this size. */
+  private static double extrapolate(double seen, double sampled, double values) {
+    double low = seen;
+    double high = values;
+    while (high > low * 1.01) {
+      double middle = Math.sqrt(low * high);
+      if (middle * -Math.expm1(-sampled / middle) < seen) {
+        low = middle;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  private static double span(Column column, Map<Measure, Object> found) {
+    return number(found.get(Measure.of(Function.MAX, column)))
+        - number(found.get(Measure.of(Function.MIN, column)))
+        + 1;
+  }
+
+  private static double number(@Nullable Object value) {
+    if (value instanceof LocalDate date) {
+      return (double) date.toEpochDay();
+    }
+    return value instanceof Number number ? number.doubleValue() : Double.NaN;
+  }
+
+  private static Measure distinct(Column column) {
+    return new Measure(Function.COUNT, column, true);
+  }
+
+  private static Measure length(Column column) {
+    return Measure.of(Function.SUM, new Expr.Call(Op.LENGTH, List.of(column), Type.INTEGER));
+  }
+
+  private static List<Measure> bounds(Column column) {
+    return switch (column.type().kind()) {
+      case TEXT, BINARY, BOOLEAN -> List.of();
+      default -> List.of(Measure.of(Function.MIN, column), Measure.of(Function.MAX, column));
+    };
+  }
+
+  /** Those of the measures that the site can take, and that are not NULL. */
+  private Map<Measure, Object> measure(Rel input, List<Measure> wanted) {
+    List<Measure> measures =
+        wanted.stream()
+            .filter(one -> connection.dialect().objection(summary(input, List.of(one))).isEmpty())
+            .toList();
+    Map<Measure, Object> found = new HashMap<>();
+    if (!measures.isEmpty()) {
+      Rel query = summary(input, measures);
+      List<Type> types = query.columns().stream().map(Column::type).toList();
+      String sql = connection.dialect().select(query);
+      @Nullable Object[] row =
+          Row.readAll(connection.query(sql, types, List.of(), 1), types).get(0);
+      for (int i = 0; i < row.length; i++) {
+        Object value = row[i];
+        if (value != null) {
+          found.put(measures.get(i), value);
+        }
+      }
+    }
+    return found;
+  }
+
+  private static Rel summary(Rel input, List<Measure> measures) {
+    return new Rel.Aggregate(
+        input, List.of(), List.of(), measures.stream().map(Measure::call).toList());
+  }
+}

@@ -1,0 +1,203 @@
+package dev.farjoin.site.h2;
+
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.site.Endpoint;
+import dev.farjoin.site.TableStatistics;
+import dev.farjoin.site.common.FittingConnection;
+import dev.farjoin.site.common.Metadata;
+import dev.farjoin.site.common.Sampler;
+import dev.farjoin.site.common.Storage;
+import dev.farjoin.site.jdbc.JdbcTransactions;
+import dev.farjoin.site.sql.SqlDialect;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.sql.XAConnection;
+import org.h2.jdbc.JdbcException;
+import org.jspecify.annotations.Nullable;
+
+/** A connection to H2. */
+final class H2Connection extends FittingConnection {
+  private static final Map<H2Settings, H2Dialect> DIALECTS = new ConcurrentHashMap<>();
+  private static final String OF_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+
+  private final XAConnection xa;
+  private final H2Dialect dialect;
+
+  H2Connection(Endpoint endpoint, XAConnection xa, Connection jdbc) {
+    super(endpoint, jdbc);
+    this.xa = xa;
+    Map<String, String> settings = new HashMap<>();
+    list(
+            "SELECT SETTING_NAME, SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS",
+            row -> Map.entry(row.getString(1), String.valueOf(row.getString(2))))
+        .forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
+    dialect =
+        DIALECTS.computeIfAbsent(
+            new H2Settings(
+                !settings.getOrDefault("COLLATION", "OFF").equals("OFF"),
+                "Oracle".equalsIgnoreCase(settings.get("MODE")),
+                "true".equalsIgnoreCase(settings.get("DATABASE_TO_LOWER"))),
+            H2Dialect::new);
+    run("SET LAZY_QUERY_EXECUTION TRUE");
+    run("SET TRUNCATE_LARGE_LENGTH FALSE");
+  }
+
+  @Override
+  protected void startSnapshot() throws SQLException {
+    isolate(true);
+    super.startSnapshot();
+  }
+
+  /** Whether a transaction sees one snapshot, or each of its statements a new one. */
+  void isolate(boolean oneSnapshot) {
+    run(
+        "SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL "
+            + (oneSnapshot ? "SNAPSHOT" : "READ COMMITTED"));
+  }
+
+  @Override
+  public SqlDialect dialect() {
+    return dialect;
+  }
+
+  @Override
+  public List<List<String>> listTables() {
+    return list(
+        "SELECT TABLE_SCHEMA, TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE UPPER(TABLE_SCHEMA)"
+            + " NOT IN ('INFORMATION_SCHEMA', 'PG_CATALOG') ORDER BY 1, 2",
+        row -> List.of(row.getString(1), row.getString(2)));
+  }
+
+  @Override
+  protected List<Table> declared(List<String> path) {
+    return list(
+            "SELECT TABLE_SCHEMA, TABLE_NAME FROM INFORMATION_SCHEMA.TABLES"
+                + (path.size() == 1 ? " WHERE TABLE_SCHEMA = CURRENT_SCHEMA" : ""),
+            row -> List.of(row.getString(1), row.getString(2)))
+        .stream()
+        .filter(found -> Metadata.endsWith(found, path))
+        .flatMap(found -> exactly(found).stream())
+        .toList();
+  }
+
+  @Override
+  public void check(Collection<Table> tables) {
+    for (Table table : tables) {
+      if (exactly(table.path()).stream().noneMatch(now -> now.version().equals(table.version()))) {
+        throw changed(table);
+      }
+    }
+  }
+
+  private List<Table> exactly(List<String> path) {
+    boolean view =
+        list(
+                "SELECT TABLE_TYPE FROM INFORMATION_SCHEMA.TABLES" + OF_TABLE,
+                row -> row.getString(1),
+                path.toArray())
+            .contains("VIEW");
+    List<String> key =
+        call(
+            () ->
+                mapAll(
+                    jdbc().getMetaData().getPrimaryKeys(null, path.get(0), path.get(1)),
+                    row -> row.getString(4)));
+    List<Metadata.ColumnRow> columns =
+        list(
+            "SELECT COLUMN_NAME, DATA_TYPE, CHARACTER_MAXIMUM_LENGTH, NUMERIC_PRECISION,"
+                + " NUMERIC_SCALE, DATETIME_PRECISION, IS_NULLABLE FROM INFORMATION_SCHEMA.COLUMNS"
+                + OF_TABLE
+                + " ORDER BY ORDINAL_POSITION",
+            row -> {
+              H2Types.Declared column =
+                  new H2Types.Declared(
+                      row.getString(1),
+                      row.getString(2).toUpperCase(Locale.ROOT),
+                      row.getLong(3),
+                      row.getInt(4),
+                      row.getInt(5),
+                      row.getInt(6),
+                      view || row.getString(7).equals("YES"));
+              return new Metadata.ColumnRow(
+                  path, view, H2Types.field(column), key.contains(column.name()));
+            },
+            path.toArray());
+    return Metadata.tables(endpoint().site(), path, columns);
+  }
+
+  @Override
+  protected Table.Field fitted(Table.Field declared, Type type) {
+    return H2Types.fitted(declared, type);
+  }
+
+  /** A DECFLOAT can be NaN or infinite. */
+  @Override
+  protected Type fit(Table.Field field, String values) {
+    String beyond = "SELECT 1 FROM " + values + " WHERE ABS(v) >= 1E38 FETCH FIRST 1 ROWS ONLY";
+    return list(beyond, row -> 1).isEmpty() ? super.fit(field, values) : Type.TEXT;
+  }
+
+  @Override
+  public TableStatistics statistics(Table table) {
+    Object[] path = table.path().toArray();
+    List<Double> rows =
+        list(
+            "SELECT ROW_COUNT_ESTIMATE FROM INFORMATION_SCHEMA.TABLES" + OF_TABLE,
+            row -> row.getDouble(1),
+            path);
+    return Sampler.sample(
+        this,
+        table,
+        table.view() || rows.isEmpty() ? Double.NaN : rows.get(0),
+        Metadata.indexes(this, table, null));
+  }
+
+  /** Rows are computed as they are fetched. */
+  @Override
+  protected void abandon(Statement statement) {}
+
+  @Override
+  protected String placeholder(Table.Field field) {
+    return Storage.of(field).write().replace("{0}", "?");
+  }
+
+  @Override
+  protected JdbcTransactions newTransactions() {
+    return new H2Transactions(this, xa);
+  }
+
+  @Override
+  public void close() {
+    closeQuietly(xa::close);
+    super.close();
+  }
+
+  @Override
+  protected @Nullable String state(SQLException cause) {
+    return switch (cause.getErrorCode()) {
+      case 22004 -> "22003";
+      case 50200 -> "55P03";
+      case 90008 -> "22023";
+      case 90053 -> "21000";
+      case 90096 -> "42501";
+      case 90067, 90098, 90121 -> "08006";
+      default -> cause.getSQLState();
+    };
+  }
+
+  /** Without the statement, which the failure has apart. */
+  @Override
+  protected String message(SQLException cause) {
+    return cause instanceof JdbcException error
+        ? String.valueOf(error.getOriginalMessage())
+        : super.message(cause);
+  }
+}

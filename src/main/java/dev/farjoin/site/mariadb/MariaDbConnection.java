@@ -1,0 +1,294 @@
+package dev.farjoin.site.mariadb;
+
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.error.Failure;
+import dev.farjoin.error.SchemaChanged;
+import dev.farjoin.site.Change;
+import dev.farjoin.site.Endpoint;
+import dev.farjoin.site.Loader;
+import dev.farjoin.site.RowSource;
+import dev.farjoin.site.TableStatistics;
+import dev.farjoin.site.common.Alarm;
+import dev.farjoin.site.common.FittingConnection;
+import dev.farjoin.site.common.Storage;
+import dev.farjoin.site.jdbc.JdbcTransactions;
+import dev.farjoin.site.jdbc.ValueReader;
+import dev.farjoin.site.sql.Literals;
+import dev.farjoin.site.sql.SqlDialect;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.client.ServerVersion;
+
+/** A connection to MariaDB or MySQL. */
+final class MariaDbConnection extends FittingConnection {
+  private static final Map<Release, MariaDbDialect> DIALECTS = new ConcurrentHashMap<>();
+
+  private final MariaDbCatalog catalog = new MariaDbCatalog(this);
+  private final MariaDbDialect dialect;
+  private final Release release;
+  private boolean snapshotWanted;
+  private boolean snapshotOpen;
+
+  MariaDbConnection(Endpoint endpoint, Connection jdbc) throws SQLException {
+    super(endpoint, jdbc);
+    DatabaseMetaData about = jdbc.getMetaData();
+    boolean mariaDb = about.getDatabaseProductName().equals("MariaDB");
+    ServerVersion number = driver(jdbc).getContext().getVersion();
+    int version =
+        number.getMajorVersion() * 10000
+            + number.getMinorVersion() * 100
+            + number.getPatchVersion();
+    try (Statement statement = jdbc.createStatement()) {
+      statement.execute("SELECT @@max_allowed_packet; " + settings(mariaDb, version));
+      release =
+          new Release(
+              mariaDb, version, mapAll(statement.getResultSet(), row -> row.getLong(1)).get(0));
+    }
+    dialect = DIALECTS.computeIfAbsent(release, MariaDbDialect::new);
+  }
+
+  private static String settings(boolean mariaDb, int version) {
+    String mode =
+        "STRICT_ALL_TABLES,ERROR_FOR_DIVISION_BY_ZERO,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION";
+    boolean recentMariaDb = mariaDb && version >= 100305;
+    return "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET "
+        + ("sql_mode = '" + mode + (recentMariaDb ? ",SIMULTANEOUS_ASSIGNMENT'" : "'"))
+        + ", time_zone = '+00:00', sql_auto_is_null = 0, sql_safe_updates = 0, sql_big_selects = 1"
+        + ", sql_select_limit = 18446744073709551615, group_concat_max_len = @@max_allowed_packet"
+        // A sort needs room for fifteen keys, and four bytes of each hold its length.
+        + (", max_sort_length = " + (MariaDbDialect.SORTED_BYTES + 4))
+        + ", sort_buffer_size = GREATEST(@@sort_buffer_size, 16777216)"
+        // The server would drop a result whose reader pauses for a minute.
+        + ", net_write_timeout = 86400"
+        // The cache takes 'a' and 'A' for one key. Level 4 allows hash joins. A long IN list would
+        // become a table whose columns have its first row's lengths.
+        + (recentMariaDb
+            ? ", optimizer_switch = 'subquery_cache=off', join_cache_level = 4, default_regex_flags"
+                  + " = ''"
+                + (version >= 100318 ? ", in_predicate_conversion_threshold = 0" : "")
+            : "");
+  }
+
+  private static org.mariadb.jdbc.Connection driver(Connection jdbc) throws SQLException {
+    return jdbc.unwrap(org.mariadb.jdbc.Connection.class);
+  }
+
+  @Override
+  public SqlDialect dialect() {
+    return dialect;
+  }
+
+  @Override
+  protected List<Table> declared(List<String> path) {
+    return catalog.describe(path);
+  }
+
+  @Override
+  protected Table.Field fitted(Table.Field declared, Type type) {
+    return MariaDbTypes.fitted(declared, type);
+  }
+
+  /** A TIME is a signed duration here, and ours only while it stays within a day. */
+  @Override
+  protected Type fit(Table.Field field, String values) {
+    if (field.type().kind() != Type.Kind.TIME) {
+      return super.fit(field, values);
+    }
+    String outside =
+        "SELECT 1 FROM "
+            + values
+            + " WHERE "
+            + MariaDbTypes.OUTSIDE_A_DAY.replace("%s", "v")
+            + " LIMIT 1";
+    return list(outside, row -> 1).isEmpty() ? Type.TIME : Type.TEXT;
+  }
+
+  @Override
+  protected String firstRows(String select, int count) {
+    return select + " LIMIT " + count;
+  }
+
+  @Override
+  public List<List<String>> listTables() {
+    return catalog.names();
+  }
+
+  @Override
+  public TableStatistics statistics(Table table) {
+    return catalog.statistics(table);
+  }
+
+  @Override
+  protected void startSnapshot() {
+    snapshotWanted = true;
+  }
+
+  @Override
+  protected void endSnapshot() {
+    snapshotWanted = false;
+    if (snapshotOpen) {
+      snapshotOpen = false;
+      run("ROLLBACK");
+    }
+  }
+
+  @Override
+  public void check(Collection<Table> tables) {
+    if (!tables.isEmpty()) {
+      list(catalog.versions(tables), row -> verify(tables, row));
+    }
+  }
+
+  private static boolean verify(Collection<Table> tables, ResultSet versions) throws SQLException {
+    int column = 1;
+    for (Table table : tables) {
+      if (!table.version().equals(versions.getString(column++))) {
+        throw changed(table);
+      }
+    }
+    return true;
+  }
+
+  /** The snapshot's start, the check and the query share one round trip. */
+  @Override
+  protected RowSource send(String sql, List<Type> types, Collection<Table> check) {
+    boolean begins = snapshotWanted && !snapshotOpen;
+    snapshotOpen |= begins;
+    String before =
+        (begins ? "START TRANSACTION READ ONLY; " : "")
+            + (check.isEmpty() ? "" : catalog.versions(check) + "; ");
+    meter().sent(before.length());
+    try {
+      return rows(
+          sql,
+          types,
+          statement -> {
+            statement.execute(before + sql);
+            if (begins) {
+              statement.getMoreResults();
+            }
+            if (!check.isEmpty()) {
+              mapAll(statement.getResultSet(), row -> verify(check, row));
+              statement.getMoreResults();
+            }
+            return statement.getResultSet();
+          });
+    } catch (Failure failure) {
+      // The driver may report a missing table or column before it hands over the check's row.
+      if (failure.state().startsWith("42") && !(failure instanceof SchemaChanged)) {
+        check(check);
+      }
+      throw failure;
+    }
+  }
+
+  /** The driver's own cancel does nothing between two fetches. */
+  @Override
+  protected void abandon(Statement statement) throws SQLException {
+    driver(jdbc()).cancelCurrentQuery();
+  }
+
+  @Override
+  protected ValueReader reader(Type type) {
+    return switch (type.kind()) {
+      case TEXT ->
+          (row, column, sink) -> {
+            byte[] utf8 = row.getBytes(column);
+            if (utf8 == null) {
+              sink.put(null);
+              return 1;
+            }
+            sink.putBytes(utf8, 0, utf8.length);
+            return utf8.length + 1;
+          };
+      case TIMESTAMP -> ValueReader.of(MariaDbConnection::timestamp);
+      case TIMESTAMP_TZ ->
+          ValueReader.of(
+              (row, column) -> {
+                LocalDateTime utc = timestamp(row, column);
+                return utc == null ? null : utc.atOffset(ZoneOffset.UTC);
+              });
+      default -> ValueReader.standard(type);
+    };
+  }
+
+  private static @Nullable LocalDateTime timestamp(ResultSet row, int column) throws SQLException {
+    return row.getObject(column, LocalDateTime.class);
+  }
+
+  @Override
+  public long execute(Change change, Collection<Table> check) {
+    requireWritable();
+    if (change instanceof Change.Insert insert) {
+      catalog.requireTransactions(insert.table());
+    } else if (change instanceof Change.Update update) {
+      catalog.requireTransactions(update.target().table());
+    } else if (change instanceof Change.Delete delete) {
+      catalog.requireTransactions(delete.target().table());
+    }
+    return super.execute(change, check);
+  }
+
+  @Override
+  public Loader load(Table table, List<Integer> fields) {
+    catalog.requireTransactions(table);
+    return super.load(table, fields);
+  }
+
+  @Override
+  protected String placeholder(Table.Field field) {
+    return Storage.of(field).write().startsWith("ST_") ? "ST_GeomFromText(?)" : "?";
+  }
+
+  @Override
+  protected void bind(
+      PreparedStatement insert, int index, Table.Field field, @Nullable Object value)
+      throws SQLException {
+    Object bound =
+        value instanceof Temporal
+            ? Literals.plain(value)
+            : value instanceof Float real ? (Object) real.doubleValue() : value;
+    super.bind(insert, index, field, bound);
+  }
+
+  @Override
+  protected JdbcTransactions newTransactions() {
+    return new MariaDbTransactions(this, release);
+  }
+
+  @Override
+  protected @Nullable String state(SQLException cause) {
+    return Guards.raisedBy(cause)
+        .map(Alarm::state)
+        .orElse(
+            switch (cause.getErrorCode()) {
+              case 1062 -> "23505";
+              case 1048, 1364 -> "23502";
+              case 1451, 1452 -> "23503";
+              case 1205 -> "55P03";
+              case 1317, 1969, 3024 -> "57014";
+              case 1053, 1927 -> "08006";
+              default -> cause.getSQLState();
+            });
+  }
+
+  @Override
+  protected String message(SQLException cause) {
+    return Guards.raisedBy(cause)
+        .map(Alarm::message)
+        .orElseGet(() -> super.message(cause).replaceFirst("^\\(conn[:=]-?\\d+\\) ", ""));
+  }
+}

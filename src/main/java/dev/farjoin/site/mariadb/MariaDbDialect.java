@@ -1,0 +1,351 @@
+package dev.farjoin.site.mariadb;
+
+import com.google.common.base.CharMatcher;
+import dev.farjoin.algebra.AggregateCall;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.algebra.WindowCall;
+import dev.farjoin.site.Change;
+import dev.farjoin.site.common.Alarm;
+import dev.farjoin.site.common.CommonDialect;
+import dev.farjoin.site.common.JsonRows;
+import dev.farjoin.site.common.LikePattern;
+import dev.farjoin.site.common.Storage;
+import dev.farjoin.site.sql.ChangeParts;
+import dev.farjoin.site.sql.Feature;
+import dev.farjoin.site.sql.Literals;
+import dev.farjoin.site.sql.Sql;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL of MariaDB and MySQL, in a session that {@link MariaDbConnection} has set up. */
+final class MariaDbDialect extends CommonDialect {
+  /** The server sorts by this many bytes of a value. */
+  static final int SORTED_BYTES = 65_536;
+
+  private static final String NO_LIMIT = "18446744073709551615";
+  private static final int ROWS_AS_SELECTS = 8;
+  private static final Pattern UUID =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  private final Release release;
+
+  MariaDbDialect(Release release) {
+    super(MariaDbFunctions.table(release), features(release));
+    this.release = release;
+  }
+
+  private static Set<Feature> features(Release release) {
+    Set<Feature> features =
+        EnumSet.of(
+            Feature.BOOLEAN_VALUES,
+            Feature.UPDATE_FROM,
+            Feature.LIMIT,
+            Feature.OFFSET,
+            Feature.SCALAR_SUBQUERY);
+    if (release.isModern()) {
+      features.addAll(List.of(Feature.WINDOW, Feature.WITH));
+    }
+    if (release.isModern() && (release.mariaDb() || release.version() >= 80031)) {
+      features.add(Feature.INTERSECT_EXCEPT);
+    }
+    return features;
+  }
+
+  @Override
+  public String name() {
+    return release.mariaDb() ? "MariaDB" : "MySQL";
+  }
+
+  /** A character may take three bytes, and the schema check travels in the same packet. */
+  @Override
+  public int maxStatementLength() {
+    return (int) Math.min(16 << 20, release.packetBytes() * 3 / 10);
+  }
+
+  @Override
+  public Speeds speeds() {
+    return new Speeds(250, 1500, 700, 700, 200, 1, release.isModern());
+  }
+
+  @Override
+  public String fold(String name) {
+    return name;
+  }
+
+  @Override
+  public boolean holds(Type type, Object value) {
+    return value instanceof String || super.holds(type, value);
+  }
+
+  @Override
+  public Optional<String> objection(Rel operator) {
+    boolean lists =
+        operator instanceof Rel.Window window
+            && window.calls().stream()
+                .anyMatch(over -> over.call().function() == AggregateCall.Function.LISTAGG);
+    return super.objection(operator).or(() -> refuse(lists, "LISTAGG over a window"));
+  }
+
+  @Override
+  public Optional<String> objection(Change change) {
+    boolean refused = false;
+    if (change instanceof Change.Delete delete) {
+      refused = rereads(delete.target(), delete.source(), delete.conditions());
+    } else if (change instanceof Change.Update update && !release.mariaDb()) {
+      List<Expr> exprs =
+          Stream.concat(update.conditions().stream(), update.values().stream()).toList();
+      refused = rereads(update.target(), update.source(), exprs) || usesAssigned(update);
+    }
+    boolean readsItsOwnChanges = refused;
+    return super.objection(change)
+        .or(() -> refuse(readsItsOwnChanges, "a change that reads what it changes"));
+  }
+
+  private static boolean rereads(Rel.Scan target, @Nullable Rel source, List<Expr> exprs) {
+    Rel reads =
+        new Rel.Filter(source == null ? new Rel.Values(List.of(), List.of()) : source, exprs);
+    return Rels.find(reads, Rel.Scan.class).stream()
+            .anyMatch(scan -> scan.table().path().equals(target.table().path()))
+        || !Rels.find(reads, Rel.Shared.class).isEmpty();
+  }
+
+  /** MySQL assigns from left to right, so a value could see another's new one. */
+  private static boolean usesAssigned(Change.Update update) {
+    Rel.Scan target = update.target();
+    for (int i = 0; i < update.values().size(); i++) {
+      for (Column used : Exprs.columns(update.values().get(i))) {
+        int at = target.columns().indexOf(used);
+        int field = at < 0 ? -1 : target.fields().get(at);
+        if (field != update.fields().get(i) && update.fields().contains(field)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  // Names and constants.
+
+  @Override
+  public String quote(String name) {
+    return '`' + name.replace("`", "``") + '`';
+  }
+
+  @Override
+  public String typeName(Type type) {
+    return MariaDbTypes.name(type);
+  }
+
+  @Override
+  protected String columnType(Table.Field field, boolean key) {
+    return MariaDbTypes.column(field, key, release);
+  }
+
+  @Override
+  protected Sql nullOf(Type type) {
+    return type.isApproximate() ? Sql.atom("(NULL + 0e0)", type) : super.nullOf(type);
+  }
+
+  @Override
+  protected Sql literal(Object value, Type type) {
+    String plain = Literals.plain(value);
+    String text =
+        switch (type.kind()) {
+          case BOOLEAN, INTEGER, BIGINT, DECIMAL -> plain;
+          case REAL, DOUBLE -> approximate(((Number) value).doubleValue());
+          case TEXT -> Literals.quoted(plain.replace("\\", "\\\\").replace("\0", "\\0"));
+          case BINARY -> "_binary x'" + plain + "'";
+          case DATE, TIME -> type.kind() + " '" + plain + "'";
+          case TIMESTAMP, TIMESTAMP_TZ -> "TIMESTAMP '" + plain + "'";
+        };
+    return Sql.atom(text, type);
+  }
+
+  // Text, compared as bytes.
+
+  @Override
+  public Sql exact(Sql value) {
+    String text = value.text();
+    boolean bytes =
+        text.startsWith("_binary")
+            || (value.shape() == Sql.Shape.ATOM
+                && text.startsWith("CAST(")
+                && text.endsWith(" AS BINARY)"));
+    if (!isText(value.type()) || bytes) {
+      return value;
+    }
+    return Sql.atom(
+        value.value() != null ? "_binary" + text : "CAST(" + text + " AS BINARY)", value.type());
+  }
+
+  @Override
+  protected Sql unionColumn(Sql value) {
+    return exact(value);
+  }
+
+  private static boolean mayBeLong(Type type) {
+    return type.kind() == Type.Kind.BINARY
+        || (isText(type) && (type.precision() == 0 || type.precision() > SORTED_BYTES / 4));
+  }
+
+  /** Groups may be found by sorting, which a hash then keeps apart. */
+  @Override
+  protected String groupTerms(Sql key) {
+    return mayBeLong(key.type())
+        ? key + ", IF(LENGTH(" + key + ") > " + SORTED_BYTES + ", SHA2(" + key + ", 256), '')"
+        : key.text();
+  }
+
+  /** NULL sorts lowest here. */
+  @Override
+  protected String sortKey(Sql value, boolean descending, boolean nullsFirst) {
+    Sql key = exact(value);
+    if (mayBeLong(value.type())) {
+      key =
+          format(
+              Guards.unless("LENGTH({0}) > " + SORTED_BYTES, Alarm.TOO_LONG, "{0}"),
+              key.type(),
+              key);
+    }
+    String direction = descending ? " DESC" : "";
+    boolean asWanted = isNeverNull(value) || descending != nullsFirst;
+    return (asWanted ? "" : value.operand() + " IS NULL" + direction + ", ") + key + direction;
+  }
+
+  @Override
+  protected Optional<Sql> lookUp(Sql.Stored column, List<Sql> values) {
+    Storage storage = Storage.of(column.field());
+    if (storage.declared().equals("uuid")) {
+      boolean valid =
+          values.stream()
+              .allMatch(
+                  value -> value.value() instanceof String text && UUID.matcher(text).matches());
+      return valid ? Optional.of(oneOf(raw(column), values)) : Optional.empty();
+    }
+    String collation = MariaDbTypes.collation(column.field()).orElse(null);
+    Sql.Stored other = values.get(0).stored();
+    if (values.size() == 1
+        && other != null
+        && Storage.of(other.field()).lookup() != Storage.Lookup.NONE
+        && storage.lookup() != Storage.Lookup.NONE
+        && MariaDbTypes.collation(other.field()).equals(Optional.ofNullable(collation))) {
+      // In one order, so that the look-ups from the two sides are one.
+      List<Sql> both =
+          Stream.of(raw(column), raw(other)).sorted(Comparator.comparing(Sql::text)).toList();
+      return Optional.of(Sql.compare(both.get(0), "=", both.get(1)));
+    }
+    return super.lookUp(
+        column,
+        collation == null
+            ? values
+            : values.stream().map(value -> collated(value, collation)).toList());
+  }
+
+  /** A character that the column's set lacks becomes a question mark, rather than an error. */
+  private Sql collated(Sql value, String collation) {
+    String set = MariaDbTypes.characterSet(collation);
+    if (value.value() instanceof String text
+        && (set.equals("utf8mb4")
+            || CharMatcher.inRange(' ', '?')
+                .or(CharMatcher.inRange('a', 'z'))
+                .or(CharMatcher.inRange('A', 'Z'))
+                .matchesAllOf(text))) {
+      return value;
+    }
+    String characters =
+        set.equals("utf8mb4") ? value.text() : "CONVERT(" + value + " USING utf8mb4)";
+    return Sql.operation(
+        "CONVERT(" + characters + " USING " + set + ") COLLATE " + collation, value.type());
+  }
+
+  /** An index's range for a prefix can end short of the characters past U+FFFF that follow it. */
+  @Override
+  protected Optional<Sql> lookUpPrefix(Sql.Stored column, String prefix) {
+    Optional<String> collation = MariaDbTypes.collation(column.field());
+    if (collation.isEmpty() || Storage.of(column.field()).lookup() == Storage.Lookup.NONE) {
+      return Optional.empty();
+    }
+    String pattern = new LikePattern(prefix.codePoints().boxed().toList()).escaped("") + "%";
+    return Optional.of(
+        Sql.condition(
+            column.reference()
+                + " LIKE "
+                + collated(constant(pattern, Type.TEXT), collation.get())
+                + " ESCAPE '!'"));
+  }
+
+  // Clauses.
+
+  @Override
+  protected String dual() {
+    return " FROM DUAL";
+  }
+
+  @Override
+  protected String limit(@Nullable String offset, @Nullable String limit, boolean sorted) {
+    return super.limit(offset, limit == null ? NO_LIMIT : limit, sorted);
+  }
+
+  @Override
+  protected String noWindowOrder(WindowCall call) {
+    return switch (call.call().function()) {
+      case RANK, DENSE_RANK, NTILE, LAG, LEAD, NTH_VALUE -> "NULL";
+      default -> "";
+    };
+  }
+
+  /** The LIMIT makes the server store the rows once, and index them for the join. */
+  @Override
+  protected String shipped(List<Type> types, List<@Nullable Object[]> rows, String alias) {
+    if (rows.size() <= ROWS_AS_SELECTS || !release.isModern() || types.contains(Type.BINARY)) {
+      return values(types, rows, alias);
+    }
+    List<String> columns = new ArrayList<>();
+    for (Type type : types) {
+      int index = columns.size();
+      Type stored =
+          type.isApproximate()
+              ? Type.DOUBLE
+              : type.kind() == Type.Kind.BOOLEAN
+                  ? Type.INTEGER
+                  : isText(type)
+                      ? Type.text(JsonRows.longest(rows, index))
+                      : type.kind() == Type.Kind.TIMESTAMP_TZ ? Type.TIMESTAMP : type;
+      columns.add(
+          "c%d %s PATH '$[%d]' ERROR ON ERROR"
+              .formatted(
+                  index + 1, columnType(new Table.Field("", stored, true, null), false), index));
+    }
+    return "(SELECT * FROM JSON_TABLE(%s, '$[*]' COLUMNS (%s)) j LIMIT %s) %s"
+        .formatted(
+            constant(JsonRows.write(rows), Type.TEXT), String.join(", ", columns), NO_LIMIT, alias);
+  }
+
+  @Override
+  protected String update(ChangeParts parts) {
+    return "UPDATE "
+        + parts.target()
+        + (parts.source() == null ? "" : ", " + parts.source())
+        + " SET "
+        + parts.assignments(parts.alias() + ".")
+        + parts.where();
+  }
+
+  @Override
+  protected String delete(ChangeParts parts) {
+    return "DELETE " + parts.alias() + " FROM " + parts.target() + parts.where();
+  }
+}

@@ -1,0 +1,115 @@
+package dev.farjoin.site.mariadb;
+
+import static dev.farjoin.site.sql.Signature.ANY;
+import static dev.farjoin.site.sql.Signature.TEXT;
+import static dev.farjoin.site.sql.Signature.all;
+import static dev.farjoin.site.sql.Signature.arity;
+
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.site.common.Alarm;
+import dev.farjoin.site.common.LikePattern;
+import dev.farjoin.site.common.Regexes;
+import dev.farjoin.site.sql.FunctionTable;
+import dev.farjoin.site.sql.Invocation;
+import dev.farjoin.site.sql.Signature;
+import dev.farjoin.site.sql.Sql;
+import dev.farjoin.site.sql.StandardForms;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Text functions. Every text in our statements is UTF-8, of whatever collation or as plain bytes.
+ * It is compared and combined as bytes, which order as code points do, and counted as characters.
+ */
+final class MariaDbText {
+  private static final Signature ALWAYS = all(ANY);
+
+  /** Past max_allowed_packet, a padded text would be NULL. */
+  private static final int LONGEST_PADDING = 100_000;
+
+  private MariaDbText() {}
+
+  /** The pattern for an argument as characters that differ wherever their code points do. */
+  static String characters(int index) {
+    return "CONVERT({" + index + "} USING utf8mb4) COLLATE utf8mb4_bin";
+  }
+
+  static void addTo(FunctionTable.Builder table, Release release) {
+    String text = characters(0);
+    table
+        .add(
+            Op.CASE,
+            ALWAYS.giving(TEXT),
+            call ->
+                StandardForms.choice(
+                    call.args().stream().map(call.dialect()::exact).toList(), call.type()))
+        .add(Op.COALESCE, all(TEXT), "COALESCE({=*})")
+        .add(Op.CONCAT, ALWAYS, "CONCAT_WS('', {=*})")
+        .add(Op.LENGTH, ALWAYS, "CHAR_LENGTH(CONVERT({0} USING utf8mb4))")
+        .add(Op.SUBSTR, ALWAYS, MariaDbText::substring)
+        .add(Op.INSTR, ALWAYS, "LOCATE(" + characters(1) + ", " + text + ")")
+        .add(Op.REPLACE, ALWAYS, "REPLACE({=*})")
+        .add(Op.LIKE, (args, result) -> LikePattern.of(args).isPresent(), MariaDbText::like)
+        // An empty ESCAPE would mean the backslash.
+        .add(
+            Op.LIKE, arity(2), text + " LIKE REPLACE(" + characters(1) + ", '!', '!!') ESCAPE '!'");
+    Map.of(Op.LPAD, "LPAD", Op.RPAD, "RPAD")
+        .forEach((op, name) -> table.add(op, ALWAYS, call -> pad(call, name)));
+    Signature oneCharacter = ALWAYS.literal(1, set -> ((String) set).codePoints().count() == 1);
+    table
+        .add(Op.LTRIM, oneCharacter, "TRIM(LEADING {=1} FROM {=0})")
+        .add(Op.RTRIM, oneCharacter, "TRIM(TRAILING {=1} FROM {=0})");
+    if (release.isModern()) {
+      Signature someCharacters = ALWAYS.literal(1, set -> !set.equals(""));
+      table
+          .add(Op.LTRIM, someCharacters, call -> strip(call, "^%s+"))
+          .add(Op.RTRIM, someCharacters, call -> strip(call, "%s+\\z"))
+          .add(
+              Op.REGEXP_LIKE,
+              ALWAYS.literal(1, Regexes::isFlat),
+              call ->
+                  withText(
+                      call, text + " REGEXP {1}", Regexes.perlStyle((String) call.literal(1))));
+    }
+    if (release.hasUnicode14()) {
+      table
+          .add(Op.UPPER, ALWAYS, "UPPER(CONVERT({0} USING utf8mb4) COLLATE utf8mb4_uca1400_as_cs)")
+          .add(Op.LOWER, ALWAYS, "LOWER(CONVERT({0} USING utf8mb4) COLLATE utf8mb4_uca1400_as_cs)");
+    }
+  }
+
+  private static Sql substring(Invocation call) {
+    boolean notZero = call.arg(1).value() instanceof Number start && start.longValue() != 0;
+    return call.format(
+        "SUBSTRING(CONVERT({0} USING utf8mb4), "
+            + (notZero ? "{1}" : "IF({1} = 0, 1, {1})")
+            + (call.args().size() > 2 ? ", {2})" : ")"));
+  }
+
+  private static Sql like(Invocation call) {
+    String pattern = LikePattern.of(call.exprs()).orElseThrow().escaped("");
+    return withText(call, characters(0) + " LIKE {1} ESCAPE '!'", pattern);
+  }
+
+  private static Sql pad(Invocation call, String name) {
+    String padded = name + "(" + characters(0) + ", GREATEST({1}, 0), " + characters(2) + ")";
+    return call.arg(1).value() instanceof Number length && length.longValue() <= LONGEST_PADDING
+        ? call.format(padded)
+        : Guards.unless(call, "{1} > " + LONGEST_PADDING, Alarm.TOO_LONG, padded);
+  }
+
+  private static Sql strip(Invocation call, String form) {
+    String set =
+        ((String) call.literal(1))
+            .codePoints()
+            .mapToObj(point -> "\\x{" + Integer.toHexString(point) + "}")
+            .collect(Collectors.joining("", "[", "]"));
+    return withText(
+        call, "REGEXP_REPLACE(" + characters(0) + ", {1}, '')", form.replace("%s", set));
+  }
+
+  private static Sql withText(Invocation call, String pattern, String second) {
+    return call.format(pattern, call.arg(0), call.dialect().constant(second, Type.TEXT));
+  }
+}
