@@ -22,7 +22,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <calcite.version>1.42.0</calcite.version>
     <!-- Productions of Calcite's parser template that src/main/codegen/includes replaces. -->
-    <parser.replaced>SqlSelect|AddSelectItem|OrderByLimitOpt|AddOrderItem|AddWithItem|FromClause|JoinTable|TableRef3|Expression3|BinaryRowOperator|AddIdentifierSegment</parser.replaced>
+    <parser.replaced>SqlSelect|AddSelectItem|OrderByLimitOpt|AddOrderItem|AddWithItem|FromClause|JoinTable|TableRef3|Expression|Expression3|BinaryRowOperator|AddIdentifierSegment</parser.replaced>
   </properties>
 
   <dependencies>

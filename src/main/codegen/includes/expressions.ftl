@@ -1,5 +1,13 @@
 <#-- Operands keep their text and their names: Calcite gives them no type and no meaning. -->
 
+SqlNode Expression(ExprContext context) :
+{
+    final List<Object> items;
+}
+{
+    items = Expression2(context) { return Precedence.tree(items); }
+}
+
 SqlNode Expression3(ExprContext context) :
 {
     final Span s = Span.of(tokens().nextPosition());
@@ -33,7 +41,7 @@ SqlNode Operand(Span s) :
 }
 {
     (
-        <UNSIGNED_INTEGER_LITERAL> { return node(s, new Syntax.Number(token.image)); }
+        <UNSIGNED_INTEGER_LITERAL> { return node(s, new Syntax.Numeral(token.image)); }
     |
         <QUOTED_STRING> { return node(s, new Syntax.Text(token.image)); }
     |

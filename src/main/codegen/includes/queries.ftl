@@ -83,7 +83,7 @@ SqlNode OrderByLimitOpt(SqlNode query) :
             <FETCH> { tokens().expectAny("FIRST", "NEXT"); }
             {
                 limit = at(1, "ROW") || at(1, "ROWS")
-                    ? node(span(), new Syntax.Number("1"))
+                    ? node(span(), new Syntax.Numeral("1"))
                     : WholeExpression();
                 tokens().refuse("PERCENT");
                 tokens().expectAny("ROW", "ROWS");

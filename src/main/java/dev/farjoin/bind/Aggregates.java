@@ -12,6 +12,8 @@ import dev.farjoin.algebra.WindowCall.Side;
 import dev.farjoin.bind.function.AggregateFunction;
 import dev.farjoin.bind.function.Aggregated;
 import dev.farjoin.bind.function.Aggregation;
+import dev.farjoin.bind.function.Coercions;
+import dev.farjoin.bind.function.Conditions;
 import dev.farjoin.bind.function.Interval;
 import dev.farjoin.bind.value.Conversions;
 import dev.farjoin.error.Failure;
@@ -74,10 +76,16 @@ final class Aggregates {
       @Nullable List<Expr> groups,
       Aggregation.@Nullable Over over) {
     List<Expr> args = expressions.bind(call.args());
+    Expr filter = call.filter() == null ? null : expressions.condition(call.filter());
+    if (filter != null && !args.isEmpty() && !args.get(0).args().isEmpty()) {
+      // Some databases compute the argument before they filter, and would raise its errors.
+      args.set(0, Conditions.caseWhen(List.of(filter, args.get(0), Coercions.NULL)));
+    }
+
     Aggregation how =
         new Aggregation(
             call.distinct(),
-            call.filter() == null ? null : expressions.condition(call.filter()),
+            filter,
             call.order().stream().map(expressions::sortKey).toList(),
             call.keep().stream().map(expressions::sortKey).toList(),
             groups,

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
@@ -30,7 +29,7 @@ final class Binding {
   private final Set<Table> tables = new LinkedHashSet<>();
   private final Set<String> names = new LinkedHashSet<>();
   private final List<String> inlining = new ArrayList<>();
-  private final Map<Expr, Long> sizes = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Long> sizes = new IdentityHashMap<>();
   private long steps;
   private int depth;
 

@@ -134,6 +134,12 @@ final class Calcite {
       super(SqlStdOperatorTable.instance(), catalog, TYPES, VALIDATION);
     }
 
+    /** Calcite would search the whole select list again for each of its items. */
+    @Override
+    public boolean isAggregate(SqlSelect select) {
+      return select.getGroup() != null;
+    }
+
     @Override
     protected void validateOrderList(SqlSelect select) {
       orderingDistinct = select.isDistinct();

@@ -59,7 +59,7 @@ final class Encoding {
   private final Map<Column, Integer> used = new LinkedHashMap<>();
   private final Map<Expr, SqlOperator> operators = new HashMap<>();
   private final Map<String, Expr> templates = new HashMap<>();
-  private final Map<SqlNode, Expr> aggregates = new IdentityHashMap<>();
+  private final IdentityHashMap<SqlNode, Expr> aggregates = new IdentityHashMap<>();
 
   /** An operator whose meaning Calcite does not know. */
   private static final class Scalar extends SqlFunction {

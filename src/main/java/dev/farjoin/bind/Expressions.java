@@ -128,7 +128,7 @@ final class Expressions {
   }
 
   private Expr syntax(Syntax syntax) {
-    if (syntax instanceof Syntax.Number number) {
+    if (syntax instanceof Syntax.Numeral number) {
       return Conversions.number(number.digits());
     } else if (syntax instanceof Syntax.Text text) {
       return Literal.of(text.value());

@@ -183,7 +183,7 @@ final class Selects {
 
   /** The item that a whole number or a bare name points at, or null. */
   private @Nullable Item reference(SqlNode key) {
-    if (Syntax.of(key) instanceof Syntax.Number number && number.digits().matches("[0-9]{1,9}")) {
+    if (Syntax.of(key) instanceof Syntax.Numeral number && number.digits().matches("[0-9]{1,9}")) {
       int place = Integer.parseInt(number.digits());
       if (place < 1 || place > items.size()) {
         throw new Failure("42P10", "the select list has no item " + place)

@@ -140,11 +140,14 @@ final class Keywords {
       case "MINUS" -> followsOperand() && after.isAny("SELECT", "(", "ALL", "DISTINCT", "VALUES");
       case "LIMIT", "OFFSET" ->
           (followsOperand() || before.is("ALL"))
-              && (isValue(after) || after.isAny("ALL", "NULL", "(", "-"));
+              && (startsOperand(after) || after.isAny("ALL", "-"));
       case "FETCH" -> after.isAny("FIRST", "NEXT");
       case "WINDOW" -> followsOperand() && near(2).is("AS") && near(3).is("(");
       case "QUALIFY" -> followsOperand() && startsOperand(after);
-      case "VALUES" -> isValue(after) || after.isAny("(", "ROW");
+      case "VALUES" ->
+          isValue(after)
+              || after.isAny("(", "ROW")
+              || SpecialForms.starts(after.upper(), near(2), near(3));
       case "RECURSIVE" -> before.is("WITH") && !after.isAny("AS", "(");
       case "UNIQUE" -> before.is("SELECT");
       case "ROLLUP", "CUBE" -> after.is("(");

@@ -50,10 +50,10 @@ public final class Parser {
           boolean stored =
               statement instanceof Ddl
                   && !(statement instanceof Ddl.CreateTable table && table.query() != null);
-          if (stored && !in.parameters().isEmpty() && Script.secretStart(text) < 0) {
+          if (stored && !in.parameters().isEmpty()) {
             throw new Failure("42601", "a definition cannot hold binds");
           }
-          return new Parsed(statement, text, stored ? List.of() : in.parameters());
+          return new Parsed(statement, text, in.parameters());
         });
   }
 
@@ -75,7 +75,7 @@ public final class Parser {
       boolean ended = in.take(";");
       in.take("/");
       if (in.peek().sort() != Sort.END) {
-        throw in.error(ended ? "only one statement" : null);
+        throw ended ? in.error("only one statement") : in.unexpected();
       }
       return result;
     } catch (Failure failure) {

@@ -32,20 +32,25 @@ public final class Script {
     List<Piece> pieces = new ArrayList<>();
     int first = 0;
     int depth = 0;
+    boolean declaring = false;
     for (int i = 0; i < tokens.size(); i++) {
       Lexeme token = tokens.get(i);
       boolean last = token.sort() == Sort.END;
-      if (last || (token.is(";") && depth == 0) || isLoneSlash(script, token)) {
+      if (last || (token.is(";") && depth == 0 && !declaring) || isLoneSlash(script, token)) {
         if (i > first) {
           int start = tokens.get(first).start();
           pieces.add(new Piece(script.substring(start, tokens.get(i - 1).end()), start, !last));
         }
         first = i + 1;
         depth = 0;
+        declaring = false;
       } else if (depth > 0) {
         depth += nesting(tokens, i);
-      } else if (token.is("BEGIN") && opensBody(tokens, first, i)) {
+      } else if (token.is("BEGIN") && (declaring || opensBody(tokens, first, i))) {
         depth = 1;
+        declaring = false;
+      } else {
+        declaring |= opensDeclarations(tokens, first, i);
       }
     }
     return pieces;
@@ -72,41 +77,97 @@ public final class Script {
     return text;
   }
 
-  /** The offset in one statement from which a password may stand, or -1. */
+  /**
+   * The offset in one statement from which a password may stand, or -1. Statements about rows and
+   * tables are searched too, since a forgotten semicolon joins a link's definition to them.
+   */
   static int secretStart(String statement) {
     List<Lexeme> tokens = Lexer.read(statement);
-    Lexeme verb = tokens.get(0).is("EXPLAIN") ? tokens.get(1) : tokens.get(0);
-    if (verb.isAny("SELECT", "WITH", "VALUES", "(", "INSERT", "UPDATE", "DELETE", "MERGE")) {
-      return afterIdentifiedBy(tokens);
-    }
+    boolean harmless =
+        tokens
+            .get(0)
+            .isAny(
+                "SELECT",
+                "WITH",
+                "VALUES",
+                "(",
+                "INSERT",
+                "UPDATE",
+                "DELETE",
+                "MERGE",
+                "EXPLAIN",
+                "COPY",
+                "DESCRIBE",
+                "DROP",
+                "SHOW",
+                "GRANT",
+                "REVOKE");
     for (int i = 0; i + 1 < tokens.size(); i++) {
       Lexeme token = tokens.get(i);
-      if (i <= 5 && token.isAny("TABLE", "VIEW", "FUNCTION", "INDEX", "SYNONYM")) {
-        return afterIdentifiedBy(tokens);
+      harmless |= i <= 5 && token.isAny("TABLE", "VIEW", "FUNCTION", "INDEX", "SYNONYM");
+      harmless &=
+          !(token.isAny("CREATE", "ALTER")
+              && tokens.get(i + 1).isAny("DATABASE", "USER", "PUBLIC", "OR"));
+      if (token.is("IDENTIFIED") && tokens.get(i + 1).is("BY")) {
+        return token.start();
+      } else if (harmless) {
+        continue;
       }
-      if (token.isAny("LINK", "USER", "ROLE") && !verb.isAny("DROP", "GRANT", "REVOKE", "SHOW")) {
-        if (i + 3 < tokens.size()) {
-          return tokens.get(i + 2).start();
+      if (token.isAny("LINK", "USER", "ROLE")) {
+        // The name may be shown, if that is what follows.
+        int first = tokens.get(i + 1).sort() == Sort.WORD ? i + 2 : i + 1;
+        if (tokens.get(first).sort() != Sort.END) {
+          return tokens.get(first).start();
         }
       } else if (token.isAny("CONNECT", "USING")
-          || (!verb.isAny("COPY", "DESCRIBE", "DROP")
-              && SECRET.matcher(statement).region(token.start(), token.end()).find())) {
+          || SECRET.matcher(statement).region(token.start(), token.end()).find()) {
         return token.start();
       }
     }
     return -1;
   }
 
-  /** A forgotten semicolon can join a link's definition to a harmless statement. */
-  private static int afterIdentifiedBy(List<Lexeme> tokens) {
-    for (int i = 0; i + 2 < tokens.size(); i++) {
-      if ((tokens.get(i).is("IDENTIFIED") && tokens.get(i + 1).is("BY"))
-          || (tokens.get(i).is("DATABASE") && tokens.get(i + 1).is("LINK"))
-          || (tokens.get(i).isAny("CREATE", "ALTER") && tokens.get(i + 1).is("USER"))) {
-        return tokens.get(i + 2).start();
-      }
+  /**
+   * Whether a semicolon ends only a declaration of PL/SQL, as in {@code IS n NUMBER;}. Such code is
+   * refused, but as a whole, so that none of its statements runs alone.
+   */
+  private static boolean opensDeclarations(List<Lexeme> tokens, int first, int at) {
+    if (at == first) {
+      return tokens.get(at).is("DECLARE")
+          && !tokens.get(Math.min(at + 2, tokens.size() - 1)).is("CURSOR");
     }
-    return -1;
+    if (!tokens.get(first).is("CREATE")
+        || !tokens.get(at).isAny("IS", "AS")
+        || at + 2 >= tokens.size()) {
+      return false;
+    }
+    List<Lexeme> head = tokens.subList(first, at);
+    return head.stream().limit(5).anyMatch(token -> token.isAny("FUNCTION", "PROCEDURE"))
+        && head.stream().noneMatch(token -> token.isAny("IS", "AS"))
+        && tokens.get(at + 1).sort() == Sort.WORD
+        && !tokens
+            .get(at + 1)
+            .isAny(
+                "BEGIN",
+                "SELECT",
+                "WITH",
+                "CASE",
+                "NOT",
+                "INTERVAL",
+                "LANGUAGE",
+                "EXTERNAL",
+                "NAME",
+                "VALUES")
+        && tokens.get(at + 2).sort() == Sort.WORD
+        && !tokens
+            .get(at + 2)
+            .isAny("AND", "OR", "IS", "IN", "NOT", "LIKE", "ILIKE", "BETWEEN", "WITH");
+  }
+
+  /** Whether BEGIN starts a transaction when this token follows it. */
+  static boolean continuesBegin(Lexeme next) {
+    return next.sort() == Sort.END
+        || next.isAny(";", "/", "WORK", "TRANSACTION", "READ", "ISOLATION");
   }
 
   /** Whether this BEGIN starts a function's body or an anonymous block, not a transaction. */
@@ -114,12 +175,6 @@ public final class Script {
     return begin == first
         ? !continuesBegin(tokens.get(begin + 1))
         : tokens.get(first).is("CREATE") && tokens.get(begin - 1).isAny("IS", "AS");
-  }
-
-  /** Whether BEGIN starts a transaction when this token follows it. */
-  static boolean continuesBegin(Lexeme next) {
-    return next.sort() == Sort.END
-        || next.isAny(";", "/", "WORK", "TRANSACTION", "READ", "ISOLATION");
   }
 
   private static int nesting(List<Lexeme> tokens, int i) {

@@ -46,7 +46,8 @@ final class SpecialForms {
               || next.sort() == Sort.NUMBER
               || next.sort() == Sort.BIND
               || next.is("(")
-              || (next.is("-") && then.sort() == Sort.STRING);
+              || (next.is("-") && then.sort() == Sort.STRING)
+              || (next.isName() && !next.isAny("AS", "AND", "OR") && then.isAny(UNITS));
       case "PRIOR" -> next.sort() == Sort.WORD && then.isAny("=", ".");
       case "ARRAY" -> next.isAny("[", "(");
       default -> false;
@@ -145,7 +146,7 @@ final class SpecialForms {
   private SqlNode substring() {
     List<SqlNode> args = new ArrayList<>(in.list(in::expression));
     if (args.size() == 1) {
-      args.add(in.take("FROM") ? in.expression() : node(new Syntax.Number("1")));
+      args.add(in.take("FROM") ? in.expression() : node(new Syntax.Numeral("1")));
       if (in.take("FOR")) {
         args.add(in.expression());
       }

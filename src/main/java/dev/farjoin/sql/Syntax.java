@@ -40,7 +40,7 @@ public sealed interface Syntax {
   record File(String path, Map<String, String> options) implements Syntax {}
 
   /** An unsigned number. */
-  record Number(String digits) implements Syntax {}
+  record Numeral(String digits) implements Syntax {}
 
   /** A string. */
   record Text(String value) implements Syntax {}

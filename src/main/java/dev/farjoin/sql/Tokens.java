@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tokens {
   private final String text;
+
+  @SuppressWarnings("NullAway") // All tokens are linked beforehand, so none is ever asked for.
   private final Grammar grammar = new Grammar((GrammarTokenManager) null);
+
   private final BindNumbers binds = new BindNumbers();
 
   /** A token as the grammar sees it. */
@@ -63,6 +66,7 @@ final class Tokens {
     Word last = new Word(this, new Lexeme(Sort.END, "", 0, 0), GrammarConstants.EOF);
     grammar.token = last;
     grammar.setConformance(SqlConformanceEnum.LENIENT);
+    boolean secret = all.get(0).isAny("CREATE", "ALTER") && Script.secretStart(text) >= 0;
     int index = 0;
     for (Lexeme lexeme : all) {
       if (lexeme.sort() == Sort.HINT) {
@@ -70,7 +74,10 @@ final class Tokens {
         continue;
       }
       Word word = new Word(this, lexeme, kinds[index++]);
-      if (lexeme.sort() == Sort.BIND) {
+      if (lexeme.sort() == Sort.BIND && secret) {
+        // It is part of a bare password.
+        word.kind = GrammarConstants.QUOTE;
+      } else if (lexeme.sort() == Sort.BIND) {
         word.image = Integer.toString(binds.number(lexeme));
       }
       last.next = word;
@@ -102,7 +109,7 @@ final class Tokens {
     try {
       return production.read(grammar);
     } catch (ParseException unexpected) {
-      throw error(null);
+      throw unexpected();
     } catch (CalciteContextException misplaced) {
       throw errorAt(misplaced.getPosColumn(), null);
     }
@@ -246,7 +253,11 @@ final class Tokens {
   }
 
   private boolean atName() {
-    return switch (grammar.getToken(1).kind) {
+    return isName(grammar.getToken(1));
+  }
+
+  private static boolean isName(Token token) {
+    return switch (token.kind) {
       case GrammarConstants.IDENTIFIER,
           GrammarConstants.QUOTED_IDENTIFIER,
           GrammarConstants.FUNCTION_NAME,
@@ -351,6 +362,20 @@ final class Tokens {
       throw error("a value");
     }
     return sign + next().value();
+  }
+
+  /** The grammar stops before an operator whose operand is amiss, but the fault is after it. */
+  Failure unexpected() {
+    boolean afterOperand =
+        last().sort() != Sort.SYMBOL ? !last().isName() || isName(grammar.token) : last().is(")");
+    if (afterOperand
+        && peek()
+            .isAny(
+                "+", "-", "*", "/", "||", "=", "<>", "!=", "<", "<=", ">", ">=", ",", "AND", "OR",
+                "IS", "IN", "LIKE", "BETWEEN")) {
+      next();
+    }
+    return error(null);
   }
 
   /** A syntax error at the next token. */

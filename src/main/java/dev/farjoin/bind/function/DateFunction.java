@@ -97,7 +97,7 @@ enum DateFunction implements Functions.Builtin {
   private static BigDecimal monthsBetween(LocalDateTime later, LocalDateTime earlier) {
     long months =
         later.getLong(ChronoField.PROLEPTIC_MONTH) - earlier.getLong(ChronoField.PROLEPTIC_MONTH);
-    long days = later.getDayOfMonth() - earlier.getDayOfMonth();
+    int days = later.getDayOfMonth() - earlier.getDayOfMonth();
     if (days == 0
         || (later.plusDays(1).getDayOfMonth() == 1 && earlier.plusDays(1).getDayOfMonth() == 1)) {
       return BigDecimal.valueOf(months);

@@ -199,7 +199,7 @@ enum TextFunction implements Functions.Builtin {
     }
     int[] all = text.codePoints().toArray();
     int[] part = sought.codePoints().toArray();
-    long last = all.length - part.length;
+    int last = all.length - part.length;
     long left = occurrence;
     for (long at = start < 0 ? Math.min(all.length + start, last) : start - 1;
         at >= 0 && at <= last;

@@ -1,0 +1,175 @@
+statement
+CREATE TABLE s (g VARCHAR(1), h INTEGER, v INTEGER);
+INSERT INTO s VALUES ('a', 1, 10), ('a', 1, 20), ('a', 2, 0), ('b', 1, 5), ('b', 2, NULL)
+
+query
+SELECT g || h || '!', SUM(v) + h FROM s GROUP BY g || h, h HAVING COUNT(*) > 1
+----
+a1! | 31
+
+error 42803
+SELECT g, v FROM s GROUP BY g
+----
+column "v" must be in GROUP BY
+column 11
+
+error 42803
+SELECT g, (SELECT v) FROM s GROUP BY g
+----
+column "v" must be in GROUP BY
+
+error 42803
+SELECT SUM(COUNT(*)) FROM s
+----
+nested
+
+error 42803
+SELECT g FROM s WHERE SUM(v) > 1
+----
+WHERE
+
+error 42803
+SELECT SUM(v) FROM s GROUP BY 1
+----
+GROUP BY
+
+error 42P10
+SELECT DISTINCT g FROM s ORDER BY v
+----
+select list
+
+error 42P20
+SELECT g FROM s WHERE RANK() OVER (ORDER BY v) = 1
+----
+WHERE
+
+query ordered
+SELECT DISTINCT g, g, 1, COUNT(*) FROM s GROUP BY g, h ORDER BY COUNT(*) DESC, 2
+----
+a | a | 1 | 2
+a | a | 1 | 1
+b | b | 1 | 1
+
+query ordered
+SELECT g FROM s GROUP BY g ORDER BY SUM(v)
+----
+b
+a
+
+query
+SELECT 1 FROM s WHERE v > 99 HAVING 1 = 1
+----
+1
+
+query
+SELECT COUNT(*) FROM s WHERE v > 99 GROUP BY 'x'
+----
+
+query
+SELECT COUNT(*), COUNT(v), COUNT(DISTINCT h), COUNT(NULL), SUM(NULL), AVG(DISTINCT h), SUM(2) FROM s
+----
+5 | 4 | 2 | 0 | NULL | 1.500000000000 | 10
+
+query
+SELECT SUM(100 / v) FILTER (WHERE v <> 0), AVG(v) FILTER (WHERE v > 99) FROM s
+----
+35.000000000000 | NULL
+
+query
+SELECT g, h, SUM(v), GROUPING(g), GROUPING_ID(g, h) FROM s WHERE g = 'a' GROUP BY ROLLUP (g, h)
+----
+a | 1 | 30 | 0 | 0
+a | 2 | 0 | 0 | 0
+a | NULL | 30 | 0 | 1
+NULL | NULL | 30 | 1 | 3
+
+query
+SELECT COUNT(*) FROM (SELECT 1 FROM s GROUP BY CUBE (g, h))
+----
+9
+
+query
+SELECT UPPER(g), COUNT(*) FROM s GROUP BY GROUPING SETS ((UPPER(g)), (), ())
+----
+A | 3
+B | 2
+NULL | 5
+NULL | 5
+
+query
+SELECT g, h, SUM(h) FROM s WHERE v = 5 GROUP BY ROLLUP ((g, h))
+----
+b | 1 | 1
+NULL | NULL | 1
+
+query
+SELECT g, GROUPING(g) FROM s GROUP BY (g)
+----
+a | 0
+b | 0
+
+error 42803
+SELECT GROUPING(v) FROM s GROUP BY ROLLUP (g)
+----
+GROUPING
+
+query
+SELECT g, MIN(v) KEEP (DENSE_RANK FIRST ORDER BY h), COUNT(*) KEEP (DENSE_RANK LAST ORDER BY h),
+       MAX(h) KEEP (DENSE_RANK LAST ORDER BY v) FROM s GROUP BY g
+----
+a | 10 | 1 | 1
+b | 5 | 1 | 2
+
+query
+SELECT DISTINCT g, AVG(v) KEEP (DENSE_RANK FIRST ORDER BY h) OVER (PARTITION BY g) FROM s
+----
+a | 15.000000000000
+b | 5.000000000000
+
+query
+SELECT LISTAGG(v, '-') WITHIN GROUP (ORDER BY v DESC), STRING_AGG(DISTINCT g, ',' ORDER BY g) FROM s
+----
+20-10-5-0 | a,b
+
+query
+SELECT MEDIAN(v), PERCENTILE_CONT(0.25) WITHIN GROUP (ORDER BY v), PERCENTILE_DISC(0.5) WITHIN GROUP (ORDER BY v DESC) FROM s
+----
+7.5 | 3.75 | 10
+
+query
+SELECT g, STDDEV(v), STDDEV_SAMP(v), BOOL_AND(v > 0), BOOL_OR(v > 9), MEDIAN(v) FROM s GROUP BY g
+----
+a | 10 | 10 | false | true | 10.0
+b | 0 | NULL | true | false | 5.0
+
+# Windows.
+query
+SELECT g, SUM(SUM(v)) OVER (ORDER BY g), RANK() OVER (ORDER BY SUM(v)), RATIO_TO_REPORT(COUNT(*)) OVER () FROM s GROUP BY g
+----
+a | 30 | 2 | 0.600000000000
+b | 35 | 1 | 0.400000000000
+
+query ordered
+SELECT v, LAG(v, 1, -1) OVER w, AVG(v) OVER (w ROWS 1 PRECEDING), COUNT(*) OVER (w RANGE BETWEEN CURRENT ROW AND 5 FOLLOWING)
+FROM s WHERE v IS NOT NULL WINDOW w AS (ORDER BY v) ORDER BY ROW_NUMBER() OVER w
+----
+0 | -1 | 0.000000000000 | 2
+5 | 0 | 2.500000000000 | 2
+10 | 5 | 7.500000000000 | 1
+20 | 10 | 15.000000000000 | 1
+
+query ordered
+SELECT g, v FROM s QUALIFY ROW_NUMBER() OVER (PARTITION BY g ORDER BY v) = 1 ORDER BY h
+----
+b | 5
+a | 0
+
+error 42809
+SELECT RANK() FROM s
+----
+needs OVER
+
+error 0A000
+SELECT LAG(v) IGNORE NULLS OVER (ORDER BY v) FROM s
+----
+IGNORE NULLS
