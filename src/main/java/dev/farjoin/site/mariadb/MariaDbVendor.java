@@ -24,9 +24,7 @@ public final class MariaDbVendor implements Vendor {
     properties.put("allowLocalInfile", "false");
     try {
       return JdbcConnection.open(
-          endpoint,
-          () -> new Driver().connect(endpoint.url(), properties),
-          jdbc -> new MariaDbConnection(endpoint, jdbc));
+          endpoint, new Driver(), properties, jdbc -> new MariaDbConnection(endpoint, jdbc));
     } catch (Failure failure) {
       throw failure.fullText().matches("(?is).*\\b(ssl|tls)\\b.*")
           ? failure.withHint(
