@@ -159,8 +159,8 @@ final class JdbcConnection extends Facade<Connection> {
     return readOnly;
   }
 
-  /** Only a hint, as JDBC defines it; a READ ONLY link is what refuses writes. */
   public void setReadOnly(boolean readOnly) {
+    session.execute("SET default_transaction_read_only = " + (readOnly ? "on" : "off")).close();
     this.readOnly = readOnly;
   }
 

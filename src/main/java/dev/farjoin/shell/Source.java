@@ -43,7 +43,7 @@ record Source(@Nullable String name, String text) {
   private static Source read(String name, InputStream in) throws IOException {
     CharSequence text =
         StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes()));
-    return new Source(name, text.toString().replace("\r\n", "\n"));
+    return new Source(name, text.toString().replaceAll("\r\n?", "\n"));
   }
 
   private static Failure unreadable(String name, IOException cause) {

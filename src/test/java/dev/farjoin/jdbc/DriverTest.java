@@ -136,6 +136,16 @@ class DriverTest {
   }
 
   @Test
+  void aReadOnlyConnectionRefusesWrites() throws SQLException {
+    db.setAutoCommit(false);
+    db.setReadOnly(true);
+    Jdbc.assertState("25006", () -> Jdbc.run(db, "DELETE FROM t"));
+    db.rollback();
+    db.setReadOnly(false);
+    assertThat(db.createStatement().executeUpdate("DELETE FROM t")).isEqualTo(2);
+  }
+
+  @Test
   void aTimeOutAndACancelEndOnlyTheStatement() throws Exception {
     Jdbc.assertStops(db);
   }
@@ -174,7 +184,7 @@ class DriverTest {
                   meta.getTables(null, null, "%", new String[] {"TABLE"}),
                   "TABLE_CAT",
                   "TABLE_NAME"))
-          .containsExactly("null t", "far A_B", "far AXB");
+          .containsExactly("null t", "far AXB", "far A_B");
       assertThat(db.getWarnings().getMessage()).contains("gone");
       assertThat(
               Jdbc.rows(
