@@ -14,10 +14,16 @@ SqlSelect SqlSelect() :
 {
     <SELECT> {
         s = span();
-        hints.add(node(s, new Syntax.Hints(tokens().hints())));
-        tokens().refuse("DISTINCT ON");
+        final String comment = tokens().hints();
+        List<SqlNode> distinctOn = ImmutableList.of();
     }
-    [ keyword = AllOrDistinct() { keywords.add(keyword); } ]
+    [
+        LOOKAHEAD(2)
+        <DISTINCT> <ON> distinctOn = ParenthesizedQueryOrCommaList(ExprContext.ACCEPT_SUB_QUERY)
+    |
+        keyword = AllOrDistinct() { keywords.add(keyword); }
+    ]
+    { hints.add(node(s, new Syntax.Head(comment, distinctOn))); }
     AddSelectItem(items) ( LOOKAHEAD(1) <COMMA> AddSelectItem(items) )*
     { tokens().refuse("INTO"); }
     [ <FROM> from = FromClause() ]
@@ -87,8 +93,9 @@ SqlNode OrderByLimitOpt(SqlNode query) :
                     : WholeExpression();
                 tokens().refuse("PERCENT");
                 tokens().expectAny("ROW", "ROWS");
-                tokens().refuse("WITH TIES");
-                expect("ONLY");
+                if (tokens().expectAny("ONLY", "WITH TIES").equals("WITH TIES")) {
+                    limit = node(Span.of(limit), new Syntax.WithTies(limit));
+                }
             }
         )
     ]

@@ -1,5 +1,8 @@
+site db duckdb|postgres|mariadb|sqlite|h2 writable
+
 statement
-CREATE TABLE v (d DATE, t TIMESTAMP, z TIMESTAMP WITH TIME ZONE, c TIME, none DATE, n INTEGER);
+CREATE TABLE v@db (d DATE, t TIMESTAMP, z TIMESTAMP WITH TIME ZONE, c TIME, none DATE, n INTEGER);
+CREATE SYNONYM v FOR v@db;
 INSERT INTO v VALUES ('2024-02-29', '2023-08-17 15:04:05.25', '2024-01-01 01:00:00+02', '23:30:00', NULL, 2)
 
 query
@@ -89,3 +92,9 @@ error 0A000
 SELECT INTERVAL '1' DAY
 ----
 INTERVAL
+
+query
+SELECT CAST(NOW() AS TIMESTAMP) = LOCALTIMESTAMP, NOW() - INTERVAL '1' SECOND < SYSDATE, SYSDATE <= NOW(), d < NOW(), z < SYSDATE,
+       d = CAST(d AS TIMESTAMP), d <> TIMESTAMP '2024-02-29 00:00:01', none = SYSDATE FROM v
+----
+true | true | true | true | true | true | true | NULL

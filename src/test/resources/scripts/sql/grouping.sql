@@ -1,5 +1,8 @@
+site db duckdb|postgres|mariadb|sqlite|h2 writable
+
 statement
-CREATE TABLE s (g VARCHAR(1), h INTEGER, v INTEGER);
+CREATE TABLE s@db (g VARCHAR(1), h INTEGER, v INTEGER);
+CREATE SYNONYM s FOR s@db;
 INSERT INTO s VALUES ('a', 1, 10), ('a', 1, 20), ('a', 2, 0), ('b', 1, 5), ('b', 2, NULL)
 
 query
@@ -10,13 +13,13 @@ a1! | 31
 error 42803
 SELECT g, v FROM s GROUP BY g
 ----
-column "v" must be in GROUP BY
+must be in GROUP BY
 column 11
 
 error 42803
 SELECT g, (SELECT v) FROM s GROUP BY g
 ----
-column "v" must be in GROUP BY
+must be in GROUP BY
 
 error 42803
 SELECT SUM(COUNT(*)) FROM s
@@ -173,3 +176,23 @@ error 0A000
 SELECT LAG(v) IGNORE NULLS OVER (ORDER BY v) FROM s
 ----
 IGNORE NULLS
+
+query ordered
+SELECT DISTINCT ON (g) g, v FROM s ORDER BY g, v DESC NULLS LAST
+----
+a | 20
+b | 5
+
+query
+SELECT h FROM s ORDER BY h FETCH FIRST 2 ROWS WITH TIES
+----
+1
+1
+1
+
+query
+SELECT h FROM s ORDER BY h OFFSET 2 ROWS FETCH NEXT 2 ROWS WITH TIES
+----
+1
+2
+2

@@ -1,5 +1,9 @@
+site db duckdb|postgres|mariadb|sqlite|h2 writable
+
 statement
-CREATE TABLE t (id INTEGER, s VARCHAR(9)); INSERT INTO t VALUES (1, '12'), (2, 'abc'), (3, NULL);
+CREATE TABLE t@db (id INTEGER, s VARCHAR(9));
+CREATE SYNONYM t FOR t@db;
+INSERT INTO t VALUES (1, '12'), (2, 'abc'), (3, NULL);
 CREATE FUNCTION plus1(n INTEGER) RETURN INTEGER AS n + 1;
 CREATE FUNCTION to_int(s VARCHAR2) RETURN NUMBER DETERMINISTIC IS
 BEGIN RETURN CASE WHEN REGEXP_LIKE(s, '^\d+$') THEN CAST(s AS INTEGER) END; END to_int;
@@ -74,3 +78,17 @@ error 0A000
 CREATE FUNCTION f(n INTEGER) RETURN INTEGER IS BEGIN IF n > 0 THEN RETURN 1; END IF; END
 ----
 PL/SQL
+
+query ordered
+SELECT DISTINCT s_of(id) FROM t WHERE id < 3 ORDER BY s_of(id) DESC
+----
+abc
+12
+
+query
+SELECT g FROM generate_series(5, 0, -2) g UNION ALL SELECT * FROM generate_series(1, 0) UNION ALL SELECT * FROM generate_series(7, 7)
+----
+5
+3
+1
+7

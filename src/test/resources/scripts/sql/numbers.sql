@@ -1,5 +1,8 @@
+site db duckdb|postgres|mariadb|sqlite|h2 writable
+
 statement
-CREATE TABLE v (i INTEGER, d DECIMAL(6,2), f DOUBLE, r REAL, s VARCHAR(9), z INTEGER);
+CREATE TABLE v@db (i INTEGER, d DECIMAL(6,2), f DOUBLE, r REAL, s VARCHAR(9), z INTEGER);
+CREATE SYNONYM v FOR v@db;
 INSERT INTO v VALUES (-7, 1234.50, 2.5, 0.1, ' 12.5 ', 0)
 
 query

@@ -1,5 +1,9 @@
+site db duckdb|postgres|mariadb|sqlite|h2 writable
+
 statement
-CREATE TABLE t (n INTEGER, v VARCHAR(5)); INSERT INTO t VALUES (3, 'c'), (1, 'a'), (5, 'e'), (2, 'b'), (4, 'd')
+CREATE TABLE t@db (n INTEGER, v VARCHAR(5));
+CREATE SYNONYM t FOR t@db;
+INSERT INTO t VALUES (3, 'c'), (1, 'a'), (5, 'e'), (2, 'b'), (4, 'd')
 
 query ordered
 SELECT v FROM (SELECT v FROM t ORDER BY n DESC) WHERE ROWNUM <= 2

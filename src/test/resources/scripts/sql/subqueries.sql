@@ -1,5 +1,9 @@
+site db duckdb|postgres|mariadb|sqlite|h2 writable
+
 statement
-CREATE TABLE n (v INTEGER); INSERT INTO n VALUES (1), (2), (3), (NULL)
+CREATE TABLE n@db (v INTEGER);
+CREATE SYNONYM n FOR n@db;
+INSERT INTO n VALUES (1), (2), (3), (NULL)
 
 query
 SELECT v, v > ANY (SELECT v FROM n), v > ALL (SELECT v FROM n WHERE v < 2), v <= ALL (SELECT v FROM n),

@@ -1,5 +1,8 @@
+site db duckdb|postgres|mariadb|sqlite|h2 writable
+
 statement
-CREATE TABLE v (s VARCHAR(30), u VARCHAR(9), nothing VARCHAR(1), two INTEGER);
+CREATE TABLE v@db (s VARCHAR(30), u VARCHAR(9), nothing VARCHAR(1), two INTEGER);
+CREATE SYNONYM v FOR v@db;
 INSERT INTO v VALUES ('CORPORATE FLOOR', 'a𝄞é_b', NULL, 2)
 
 query
@@ -65,3 +68,13 @@ error 0A000
 SELECT s SIMILAR TO 'a' FROM v
 ----
 SIMILAR TO
+
+query
+SELECT CONCAT_WS(', ', nothing, two, '', 'x'), CONCAT_WS(nothing, s), CONCAT_WS('-', nothing) FROM v
+----
+2, , x | NULL | ''
+
+error 22007
+SELECT TO_DATE(s, 'YYYY') FROM v
+----
+'CORPORATE FLOOR' does not match

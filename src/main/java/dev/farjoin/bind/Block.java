@@ -32,6 +32,9 @@ final class Block {
   /** The calls in GROUP BY that would differ if bound twice, for the select list to use again. */
   final Map<Object, Expr> grouped = new HashMap<>();
 
+  /** Likewise those of the select list, for ORDER BY. */
+  final Map<Object, Expr> selected = new HashMap<>();
+
   /** Where columns and aggregates were last written outside an aggregate, for errors. */
   final Map<Expr, Integer> positions = new HashMap<>();
 

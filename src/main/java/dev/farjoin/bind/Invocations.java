@@ -85,15 +85,22 @@ final class Invocations {
     }
   }
 
-  /** A call that GROUP BY also makes is the same call, even if it is volatile or has a subquery. */
+  /**
+   * A call that repeats one of GROUP BY, or in ORDER BY one of the select list, is that same call,
+   * even if it is volatile or has a subquery.
+   */
   Expr routine(ObjectName name, Namespace.Routine routine, List<Expr> args) {
     Map<Object, Expr> grouped = expressions.block.grouped;
     Object key = List.of(name.toString().toUpperCase(Locale.ROOT), args);
-    Expr call = expressions.aggregates == 0 && !grouped.isEmpty() ? grouped.get(key) : null;
-    if (call == null) {
+    Map<Object, Expr> selected = expressions.block.selected;
+    Expr call =
+        grouped.getOrDefault(key, expressions.clause == Clause.ORDER_BY ? selected.get(key) : null);
+    if (call == null || expressions.aggregates > 0) {
       call = expressions.apply(args, given -> call(name, routine, given));
       if (expressions.clause == Clause.GROUP_BY) {
         grouped.put(key, call);
+      } else if (expressions.clause == Clause.SELECT && expressions.aggregates == 0) {
+        selected.putIfAbsent(key, call);
       }
     }
     return call;

@@ -1,5 +1,7 @@
 package dev.farjoin.bind;
 
+import dev.farjoin.algebra.AggregateCall;
+import dev.farjoin.algebra.Calls;
 import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Expr.Literal;
@@ -7,7 +9,10 @@ import dev.farjoin.algebra.Expr.Parameter;
 import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Op;
 import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.Type;
+import dev.farjoin.algebra.WindowCall;
+import dev.farjoin.bind.function.Arithmetic;
 import dev.farjoin.bind.function.Coercions;
 import dev.farjoin.error.Failure;
 import dev.farjoin.sql.Limits;
@@ -38,11 +43,37 @@ final class Queries {
         ordered.orderList.stream().map(key -> Syntax.of(key, Syntax.OrderKey.class)).toList();
     Rows rows = bind(ordered.query, scope, order);
     Expr offset = count(ordered.offset, scope);
+    if (ordered.fetch != null && Syntax.of(ordered.fetch) instanceof Syntax.WithTies ties) {
+      return withTies(rows, offset, count(ties.count(), scope), Binding.position(ties.count()));
+    }
     Expr limit = count(ordered.fetch, scope);
     return offset == null && limit == null
         ? rows
         : new Rows(
             new Rel.Sort(rows.rel(), rows.order(), offset, limit), rows.outputs(), rows.order());
+  }
+
+  /** The rows that tie with the last one to be fetched have a rank no greater than its place. */
+  private static Rows withTies(
+      Rows rows, @Nullable Expr offset, @Nullable Expr count, int position) {
+    if (rows.order().isEmpty() || count == null) {
+      throw new Failure("42601", "WITH TIES needs an ORDER BY and a number of rows").at(position);
+    }
+    Column rank = new Column("rank", Type.BIGINT);
+    WindowCall call =
+        new WindowCall(
+            AggregateCall.of(rank, AggregateCall.Function.RANK), List.of(), rows.order(), null);
+    Expr last = offset == null ? count : Arithmetic.add(offset, count);
+    Rel kept =
+        Rels.filter(
+            new Rel.Window(rows.rel(), List.of(call)),
+            List.of(
+                Calls.test(Op.LESS_OR_EQUAL, rank, last),
+                Calls.test(Op.GREATER, count, Literal.of(0))));
+    return new Rows(
+        offset == null ? kept : new Rel.Sort(kept, rows.order(), offset, null),
+        rows.outputs(),
+        rows.order());
   }
 
   private Rows bind(SqlNode query, Scope scope, List<Syntax.OrderKey> order) {

@@ -8,12 +8,14 @@ import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.Source;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
+import dev.farjoin.bind.function.Series;
 import dev.farjoin.error.Failure;
 import dev.farjoin.sql.Diagnostics;
 import dev.farjoin.sql.Name;
 import dev.farjoin.sql.ObjectName;
 import dev.farjoin.sql.Syntax;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -44,11 +46,11 @@ final class Relations {
               Binding.position(item.source()));
     } else if (source instanceof Syntax.Call call) {
       name = name == null ? call.name().last().text() : name;
-      rows = call(call.name(), call.args(), lateral);
+      rows = call(call.name(), call.args(), name, lateral);
     } else if (item.source() instanceof SqlIdentifier function) {
       List<Name> path =
           IntStream.range(0, function.names.size()).mapToObj(i -> Name.of(function, i)).toList();
-      rows = call(new ObjectName(path, null), List.of(), lateral);
+      rows = call(new ObjectName(path, null), List.of(), "", lateral);
     } else {
       rows = new Queries(binding).bind(item.source(), item.lateral() ? lateral : scope);
     }
@@ -129,8 +131,17 @@ final class Relations {
     return Rel.Scan.of(table, new Source(alias));
   }
 
-  private Rows call(ObjectName name, List<SqlNode> arguments, Scope scope) {
+  private Rows call(ObjectName name, List<SqlNode> arguments, String alias, Scope scope) {
     Namespace.Routine routine = binding.namespace.function(name);
+    if (routine == null
+        && name.last().matches(Series.GENERATE_SERIES.name())
+        && arguments.size() > 1) {
+      // As in PostgreSQL, the alias names the one column too.
+      List<Table.Field> column = List.of(new Table.Field(alias, Type.BIGINT, false, null));
+      routine =
+          new Namespace.JavaTable(
+              Series.GENERATE_SERIES, Collections.nCopies(3, Type.BIGINT), 0, column);
+    }
     if (routine == null) {
       throw name.last().matches("UNNEST")
           ? Failure.unsupported("UNNEST").at(name.position())

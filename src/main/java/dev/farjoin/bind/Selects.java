@@ -7,6 +7,7 @@ import dev.farjoin.algebra.Expr.Literal;
 import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.SortKey;
 import dev.farjoin.bind.function.Aggregated;
+import dev.farjoin.bind.function.Aggregation;
 import dev.farjoin.bind.function.Coercions;
 import dev.farjoin.bind.function.Windowed;
 import dev.farjoin.error.Failure;
@@ -56,9 +57,12 @@ final class Selects {
     SqlNode clause = select.getFrom();
     List<From> parts = clause == null ? List.of() : new Joins(binding, outer).items(clause);
     From from = parts.stream().reduce(From.NONE, From::and);
-    binding.hints.add(
-        Syntax.of(select.getHints().get(0), Syntax.Hints.class).text(), from.rel(), mark);
+    binding.hints.add(head(select).hints(), from.rel(), mark);
     return new Selects(binding, outer.enter(from)).bind(select, parts, order);
+  }
+
+  private static Syntax.Head head(SqlSelect select) {
+    return Syntax.of(select.getHints().get(0), Syntax.Head.class);
   }
 
   /** Applies an ORDER BY that follows a set operation, VALUES or parentheses. */
@@ -82,6 +86,16 @@ final class Selects {
     Expr having = condition(select.getHaving(), Clause.HAVING);
     Expr qualify = condition(select.getQualify(), Clause.QUALIFY);
     List<SortKey> keys = order(order);
+    List<SqlNode> distinctOn = head(select).distinctOn();
+    if (!distinctOn.isEmpty()) {
+      if (qualify != null) {
+        throw Failure.unsupported("DISTINCT ON with QUALIFY").at(Binding.position(select));
+      }
+      qualify =
+          Aggregation.isFirst(
+              distinctOn.stream().map(this::orderKey).toList(),
+              order.isEmpty() ? scope.from().order() : keys);
+    }
 
     List<Expr> later = new ArrayList<>(values);
     later.addAll(grouping == null ? List.of() : grouping.keys());
@@ -202,12 +216,17 @@ final class Selects {
     return item == null ? expressions(Clause.GROUP_BY).value(key) : item;
   }
 
-  /** In ORDER BY a label hides a column. Constants and repeats order nothing, and are left out. */
+  /** In ORDER BY a label hides a column. */
+  private Expr orderKey(SqlNode key) {
+    Expr item = valueOf(reference(key), Clause.SELECT);
+    return item == null ? expressions(Clause.ORDER_BY).value(key) : item;
+  }
+
+  /** Constants and repeats order nothing, and are left out. */
   private List<SortKey> order(List<Syntax.OrderKey> order) {
     Map<Expr, SortKey> keys = new LinkedHashMap<>();
     for (Syntax.OrderKey key : order) {
-      Expr item = valueOf(reference(key.value()), Clause.SELECT);
-      Expr value = item == null ? expressions(Clause.ORDER_BY).value(key.value()) : item;
+      Expr value = orderKey(key.value());
       if (!(value instanceof Literal) || block.groups == null) {
         keys.putIfAbsent(value, new SortKey(value, key.descending(), key.nullsFirst()));
       }

@@ -2,6 +2,7 @@ package dev.farjoin.bind;
 
 import dev.farjoin.algebra.Expr.Parameter;
 import dev.farjoin.algebra.Type;
+import dev.farjoin.bind.function.Clock;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
@@ -14,6 +15,8 @@ enum SessionValue {
   CURRENT_TIME,
   CURRENT_TIMESTAMP,
   LOCALTIMESTAMP,
+  /** See {@link Clock#OFFSET}. */
+  ZONE_OFFSET,
   USER;
 
   /** By a name in upper case. */
@@ -41,6 +44,7 @@ enum SessionValue {
       case CURRENT_TIME -> now.toLocalTime();
       case CURRENT_TIMESTAMP -> now.toOffsetDateTime().withOffsetSameInstant(ZoneOffset.UTC);
       case LOCALTIMESTAMP -> now.toLocalDateTime();
+      case ZONE_OFFSET -> now.getOffset().getTotalSeconds() * 1_000_000L;
       case USER -> user;
     };
   }

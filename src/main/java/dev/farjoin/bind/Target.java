@@ -7,6 +7,7 @@ import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.algebra.Type.Kind;
+import dev.farjoin.bind.function.Clock;
 import dev.farjoin.bind.function.Coercions;
 import dev.farjoin.bind.value.Conversions;
 import dev.farjoin.error.Failure;
@@ -142,6 +143,8 @@ final class Target {
       Expr value = Coercions.adapt(Coercions.storable(given), type);
       if (type.kind() == Kind.TEXT && value.type().kind() != Kind.BINARY) {
         return Coercions.cast(value, Type.TEXT);
+      } else if (Clock.changesZone(value, type)) {
+        return Coercions.cast(value, type.kind() == Kind.TIMESTAMP_TZ ? type : Type.TIMESTAMP);
       } else if (Coercions.isNull(given) && given instanceof Literal) {
         return Literal.nullOf(type);
       } else if (!Conversions.exists(value.type(), type)) {

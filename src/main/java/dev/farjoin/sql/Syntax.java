@@ -20,8 +20,11 @@ import org.jspecify.annotations.Nullable;
  * and keeps what was written: meaning is given when it is bound.
  */
 public sealed interface Syntax {
-  /** The text of a query block's hint comment, or empty. */
-  record Hints(String text) implements Syntax {}
+  /** What follows SELECT: the text of a hint comment and the values of DISTINCT ON, or none. */
+  record Head(String hints, List<SqlNode> distinctOn) implements Syntax {}
+
+  /** The count of {@code FETCH ... WITH TIES}. */
+  record WithTies(SqlNode count) implements Syntax {}
 
   /** An item of a select list, with its source text. */
   record Item(SqlNode value, @Nullable Name alias, String text) implements Syntax {}

@@ -85,7 +85,9 @@ class BinderTest {
         "hired = TIMESTAMP '2024-01-01 00:00:00'",
         "hired < '2024-01-01 10:00'",
         "empno IN ('1', 2.5)",
-        "sal = '1'"
+        "sal = '1'",
+        "hired > NOW()",
+        "hired = TRUNC(SYSDATE, 'HH')"
       })
   void leavesAComparedColumnBareForItsIndex(String where) {
     assertThat(condition(where).args().get(0)).isInstanceOf(Column.class);

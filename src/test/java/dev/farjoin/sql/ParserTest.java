@@ -108,8 +108,6 @@ class ParserTest {
         "SELECT * FROM t CONNECT BY LEVEL < 5 | CONNECT BY",
         "SELECT * FROM t PIVOT (SUM(a) FOR b IN (1)) | PIVOT",
         "SELECT * FROM t FOR UPDATE | FOR UPDATE",
-        "SELECT DISTINCT ON (a) b FROM t | DISTINCT ON",
-        "SELECT * FROM t ORDER BY a FETCH FIRST 1 ROW WITH TIES | WITH TIES",
         "SELECT SUM(a) OVER (ORDER BY a ROWS 1 PRECEDING EXCLUDE TIES) FROM t | EXCLUDE",
         "SELECT SUM(a) OVER (ORDER BY a GROUPS 1 PRECEDING) FROM t | GROUPS",
         "SELECT f@syd(1) FROM t | function or a sequence at a link",

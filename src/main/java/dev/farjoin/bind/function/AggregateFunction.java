@@ -171,8 +171,8 @@ public enum AggregateFunction {
     return Coercions.adapt(args.get(0), Type.TEXT);
   }
 
-  /** A bare NULL counts as a number here, as it does under SUM. */
   private static Expr extreme(Function function, Expr value, Aggregation how) {
+    // A bare NULL counts as a number here, as it does under SUM.
     Expr typed = value.equals(Coercions.NULL) ? Coercions.number(value) : value;
     return how.of(function, typed.type(), typed);
   }

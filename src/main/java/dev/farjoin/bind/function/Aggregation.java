@@ -35,6 +35,12 @@ public record Aggregation(
   /** A window, apart from its partition. */
   public record Over(List<SortKey> order, WindowCall.@Nullable Frame frame) {}
 
+  /** Whether a row is the first of those that share its keys. */
+  public static Expr isFirst(List<Expr> keys, List<SortKey> order) {
+    Aggregation rows = new Aggregation(false, null, List.of(), List.of(), keys, null);
+    return Build.compare(rows.withinGroup(Function.ROW_NUMBER, order), Op.EQUALS, 1);
+  }
+
   Expr of(Function function, Type type, Expr... args) {
     Expr kept = filter;
     if (!keep.isEmpty()) {

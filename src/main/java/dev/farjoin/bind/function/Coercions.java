@@ -68,7 +68,7 @@ public final class Coercions {
       return new Literal(
           literal.value() == null ? null : Conversions.convert(literal.value(), type), type);
     }
-    return Calls.cast(value, type);
+    return Clock.changesZone(value, type) ? Clock.convert(value, type) : Calls.cast(value, type);
   }
 
   /** CAST as the user writes it. */

@@ -21,25 +21,32 @@ public final class Comparisons {
   private Comparisons() {}
 
   public static Expr compare(Op op, Expr left, Expr right) {
-    if (op.isComparison() && op != Op.EQUALS && op != Op.NOT_EQUALS) {
-      if (isClockAgainstDay(left, right)) {
-        return dayAgainst(op, left, right);
-      } else if (isClockAgainstDay(right, left)) {
-        return dayAgainst(op.mirrored(), right, left);
-      }
+    if (op.isComparison() && isClockAgainstDay(left, right)) {
+      return dayAgainst(op, left, right);
+    } else if (op.isComparison() && isClockAgainstDay(right, left)) {
+      return dayAgainst(op.mirrored(), right, left);
     }
     return new Call(op, comparable(List.of(left, right)), Type.BOOLEAN);
   }
 
   private static boolean isClockAgainstDay(Expr day, Expr other) {
-    return day.type().kind() == Kind.DATE
-        && Coercions.adapt(other, Type.DATE).type().kind() == Kind.TIMESTAMP
-        && isConstant(other);
+    if (day.type().kind() != Kind.DATE || !isConstant(other)) {
+      return false;
+    }
+    return toward(other, Type.DATE).type().kind() == Kind.TIMESTAMP;
   }
 
   /** A day starts at or after a moment just when it is later than the day of the moment before. */
   private static Expr dayAgainst(Op op, Expr day, Expr other) {
-    Expr moment = Coercions.adapt(other, Type.DATE);
+    if (op == Op.EQUALS) {
+      return Calls.and(
+          List.of(
+              dayAgainst(Op.GREATER_OR_EQUAL, day, other),
+              dayAgainst(Op.LESS_OR_EQUAL, day, other)));
+    } else if (op == Op.NOT_EQUALS) {
+      return Calls.or(List.of(dayAgainst(Op.LESS, day, other), dayAgainst(Op.GREATER, day, other)));
+    }
+    Expr moment = toward(other, Type.DATE);
     if (op == Op.GREATER_OR_EQUAL || op == Op.LESS) {
       moment =
           Build.constant(moment) instanceof LocalDateTime known
@@ -51,7 +58,7 @@ public final class Comparisons {
         later ? Op.GREATER : Op.LESS_OR_EQUAL, day, Coercions.cast(moment, Type.DATE));
   }
 
-  private static boolean isConstant(Expr value) {
+  static boolean isConstant(Expr value) {
     return value instanceof Literal
         || value instanceof Parameter
         || value instanceof Untyped
@@ -108,11 +115,11 @@ public final class Comparisons {
     return typed.stream().map(value -> Coercions.cast(value, common)).toList();
   }
 
-  /** The type to convert toward: that of the first value that is neither text nor a literal. */
+  /** The type to convert toward: that of the first value that is neither text nor constant. */
   private static Type anchor(List<Expr> values) {
     return values.stream()
         .filter(value -> value.type().kind() != Kind.TEXT)
-        .min(Comparator.comparing(Literal.class::isInstance))
+        .min(Comparator.comparing(Comparisons::isConstant).thenComparing(Literal.class::isInstance))
         .map(Expr::type)
         .orElse(Type.TEXT);
   }
@@ -127,6 +134,10 @@ public final class Comparisons {
       return anchor.isExact()
           ? Coercions.number(value)
           : Coercions.cast(value, anchor.kind() == Kind.DATE ? Type.TIMESTAMP : anchor);
+    } else if (value.type().kind() == Kind.TIMESTAMP_TZ
+        && Conversions.isMoment(anchor)
+        && isConstant(value)) {
+      return Coercions.cast(value, Type.TIMESTAMP);
     } else if (Coercions.isNull(value)) {
       return Literal.nullOf(anchor);
     }

@@ -29,7 +29,8 @@ public final class Functions {
             least == most ? "" + least : most == MANY ? least + " or more" : least + " to " + most;
         throw new Failure(
             "42883",
-            "%s takes %s argument%s, not %d".formatted(name, range, most == 1 ? "" : "s", given));
+            "%s takes %s argument%s, not %d"
+                .formatted(name, range, least == 1 && most == 1 ? "" : "s", given));
       }
     }
   }

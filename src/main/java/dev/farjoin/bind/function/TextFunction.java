@@ -25,6 +25,7 @@ enum TextFunction implements Functions.Builtin {
   LOWER,
   INITCAP,
   CONCAT,
+  CONCAT_WS,
   SUBSTR,
   SUBSTRING,
   LEFT,
@@ -55,6 +56,7 @@ enum TextFunction implements Functions.Builtin {
     return switch (this) {
       case LTRIM, RTRIM, BTRIM -> new Arity(1, 2);
       case CONCAT -> new Arity(1, Arity.MANY);
+      case CONCAT_WS -> new Arity(2, Arity.MANY);
       case LEFT, RIGHT, STRPOS, REPEAT, STARTS_WITH -> new Arity(2, 2);
       case SUBSTR, SUBSTRING, REPLACE, LPAD, RPAD -> new Arity(2, 3);
       case INSTR -> new Arity(2, 4);
@@ -71,6 +73,7 @@ enum TextFunction implements Functions.Builtin {
       case LENGTHB, OCTET_LENGTH -> bytes(args);
       case UPPER, LOWER -> Build.call(Op.valueOf(name()), Type.TEXT, args.text(0));
       case CONCAT -> Conditions.concat(args.all());
+      case CONCAT_WS -> separated(args);
       case SUBSTR ->
           args.has(2)
               ? substr(args.text(0), args.integer(1), args.integer(2))
@@ -133,6 +136,16 @@ enum TextFunction implements Functions.Builtin {
 
   private static Expr substr(Expr... args) {
     return Build.call(Op.SUBSTR, Type.TEXT, args);
+  }
+
+  /** Puts the separator before each value that is not NULL, and then drops the first. */
+  private static Expr separated(Args args) {
+    List<Expr> parts =
+        args.all().stream()
+            .skip(1)
+            .map(value -> Build.unlessNull(value, Conditions.concat(List.of(args.get(0), value))))
+            .toList();
+    return substr(Conditions.concat(parts), Build.plus(length(args.text(0)), 1));
   }
 
   /** The standard's: positions before the first count toward the length. */
