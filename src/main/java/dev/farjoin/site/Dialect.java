@@ -70,6 +70,11 @@ public interface Dialect {
   /** Whether scans of the table may have a slice. */
   boolean slices(Table table);
 
+  /** Whether another engine that reads this column over JDBC sees exactly the values that we do. */
+  default boolean isOrdinary(Table.Field field) {
+    return false;
+  }
+
   /** Rough speeds, for the cost model. */
   Speeds speeds();
 

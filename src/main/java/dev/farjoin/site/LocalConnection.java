@@ -30,6 +30,9 @@ public interface LocalConnection extends SiteConnection {
   /** A query's whole result, safe while other threads load. A stage is read in its load order. */
   List<@Nullable Object[]> fetch(Rel query);
 
+  /** Frees one stage that no loader or query still uses. */
+  void dropStage(Table stage);
+
   /** Drops every stage of this connection. */
   void dropStages();
 }

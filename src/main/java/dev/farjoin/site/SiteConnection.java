@@ -95,6 +95,11 @@ public interface SiteConnection extends AutoCloseable {
   /** Stops the running statement, from any thread. */
   void cancel();
 
+  /** How many machines share the site's work. */
+  default int workers() {
+    return 1;
+  }
+
   Traffic traffic();
 
   @Override

@@ -62,6 +62,9 @@ final class DuckCatalog {
   }
 
   TableStatistics statistics(Table table) {
+    if (QueryTable.is(table.path())) {
+      return QueryTable.statistics(table);
+    }
     List<Table.Field> fields = table.fields();
     List<TableStatistics.Field> unknown =
         Collections.nCopies(fields.size(), TableStatistics.Field.UNKNOWN);

@@ -140,7 +140,7 @@ class DuckConnection extends JdbcConnection {
         stage,
         () -> {
           execute(insert, List.of());
-          alone(() -> drop(stage));
+          dropStage(stage);
         });
   }
 
@@ -173,14 +173,16 @@ class DuckConnection extends JdbcConnection {
   public void dropStages() {
     synchronized (turn) {
       if (!stages.isEmpty() && !isReading() && !isAborted()) {
-        List.copyOf(stages).forEach(this::drop);
+        List.copyOf(stages).forEach(this::dropStage);
       }
     }
   }
 
-  private boolean drop(Table stage) {
-    run("DROP TABLE IF EXISTS " + dialect.path(stage.path()));
-    return stages.remove(stage);
+  public final void dropStage(Table stage) {
+    synchronized (turn) {
+      run("DROP TABLE IF EXISTS " + dialect.path(stage.path()));
+      stages.remove(stage);
+    }
   }
 
   private boolean isAborted() {

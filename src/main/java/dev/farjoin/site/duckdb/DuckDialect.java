@@ -87,6 +87,17 @@ final class DuckDialect extends SqlDialect {
   }
 
   @Override
+  public String path(List<String> path) {
+    return QueryTable.is(path) ? QueryTable.sql(path) : super.path(path);
+  }
+
+  @Override
+  protected String rangeOffset(Expr.Literal offset, Type order) {
+    // DuckDB would round the number in INTERVAL '0.5' SECOND.
+    return super.rangeOffset(offset, order).replace("' SECOND", " seconds'");
+  }
+
+  @Override
   public String typeName(Type type) {
     return DuckTypes.name(type);
   }

@@ -86,7 +86,13 @@ final class DuckLocalConnection extends DuckConnection implements LocalConnectio
             checkedAt = now;
           }
           List<Table> unsure =
-              tables.stream().filter(table -> !isStage(table) && !checked.contains(table)).toList();
+              tables.stream()
+                  .filter(
+                      table ->
+                          !isStage(table)
+                              && !QueryTable.is(table.path())
+                              && !checked.contains(table))
+                  .toList();
           super.check(unsure);
           // What an older snapshot shows says nothing about the schema as it is now.
           boolean inSnapshot = isReading() || transactions().isOpen();

@@ -12,10 +12,15 @@ public final class Meter {
 
   /** A request that began at this {@link System#nanoTime} has just been answered. */
   public void trip(long startNanos, long bytesSent) {
+    waitNanos += answered(startNanos);
+    sent += bytesSent;
+  }
+
+  /** The same, where the bytes and the wait are counted as they pass; gives the time taken. */
+  public long answered(long startNanos) {
     long took = System.nanoTime() - startNanos;
     fastestNanos = trips++ == 0 ? took : Math.min(fastestNanos, took);
-    waitNanos += took;
-    sent += bytesSent;
+    return took;
   }
 
   public void waited(long nanos) {

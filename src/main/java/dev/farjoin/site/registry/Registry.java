@@ -7,6 +7,7 @@ import dev.farjoin.site.Vendor;
 import dev.farjoin.site.duckdb.DuckVendor;
 import dev.farjoin.site.h2.H2Vendor;
 import dev.farjoin.site.mariadb.MariaDbVendor;
+import dev.farjoin.site.postgres.PostgresVendor;
 import dev.farjoin.site.sqlite.SqliteVendor;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,7 +15,12 @@ import java.util.List;
 /** The one place that knows every kind of database by name. */
 public final class Registry {
   private static final List<Vendor> VENDORS =
-      List.of(new DuckVendor(), new MariaDbVendor(), new SqliteVendor(), new H2Vendor());
+      List.of(
+          new PostgresVendor(),
+          new DuckVendor(),
+          new MariaDbVendor(),
+          new SqliteVendor(),
+          new H2Vendor());
 
   private final NamesFile names;
   private final DriversFolder drivers;

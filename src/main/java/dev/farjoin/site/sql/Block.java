@@ -63,6 +63,13 @@ final class Block {
     return selected.stream().map(column -> binding(column).sql()).toList();
   }
 
+  /** Drops an order that is no longer wanted, unless it decides which rows a LIMIT keeps. */
+  void forgetOrder() {
+    if (stage != Stage.LIMITED) {
+      order = List.of();
+    }
+  }
+
   boolean past(Stage last) {
     return stage.compareTo(last) > 0;
   }

@@ -70,9 +70,7 @@ final class JoinWriter {
    */
   Block input(Rel rel, boolean padded, boolean full) {
     Block block = queries.block(rel, outer);
-    if (block.stage != Block.Stage.LIMITED) {
-      block.order = List.of();
-    }
+    block.forgetOrder();
     boolean whole =
         block.past(Block.Stage.FROM)
             || block.from.isEmpty()

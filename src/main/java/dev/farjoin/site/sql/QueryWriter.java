@@ -75,7 +75,7 @@ final class QueryWriter {
   Block block(Rel rel, @Nullable Scope outer) {
     if (rel instanceof Rel.Scan scan) {
       return scan(scan, newAlias(), outer);
-    } else if (rel instanceof Rel.Unary unary) {
+    } else if (rel instanceof Rel.Unary unary && UnaryWriter.knows(unary)) {
       return new UnaryWriter(this, block(unary.input(), outer), unary.input()).add(unary);
     } else if (rel instanceof Rel.Join join) {
       return new JoinWriter(this, outer).join(join);
@@ -89,10 +89,10 @@ final class QueryWriter {
       return shared(shared, outer);
     } else if (rel instanceof Rel.Recursive recursive) {
       return recursive(recursive, outer);
-    } else if (rel instanceof Rel.LastRound last) {
+    } else if (rel instanceof Rel.LastRound last && recursiveNames.containsKey(last.name())) {
       return item(Objects.requireNonNull(recursiveNames.get(last.name())), last.columns(), outer);
     }
-    throw new IllegalStateException("no SQL for " + rel.getClass().getSimpleName());
+    return item(dialect.opaque(rel), rel.columns(), outer);
   }
 
   /** Makes the block a derived table of a new one, which has its columns and its order. */

@@ -29,10 +29,6 @@ final class ShapeDialect extends SqlDialect {
 
   /** Whether the subquery's text would use an outer column within a derived table. */
   static boolean correlatesDerivedTable(SqlDialect real, Expr.Subquery subquery) {
-    if (!Rels.find(subquery.query(), Rel.TableCall.class).isEmpty()
-        || !Rels.find(subquery.query(), Rel.LastRound.class).isEmpty()) {
-      return true;
-    }
     Map<Column, Binding> outer = new HashMap<>();
     for (Column column : Exprs.columns(subquery)) {
       outer.put(
@@ -53,6 +49,11 @@ final class ShapeDialect extends SqlDialect {
       table.add(function, any, "f({distinct}{*})");
     }
     return table.build();
+  }
+
+  @Override
+  String opaque(Rel rel) {
+    return "t";
   }
 
   @Override

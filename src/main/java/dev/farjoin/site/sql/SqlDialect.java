@@ -10,6 +10,7 @@ import dev.farjoin.error.Failure;
 import dev.farjoin.site.Change;
 import dev.farjoin.site.Dialect;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -39,6 +40,11 @@ public abstract class SqlDialect implements Dialect {
 
   final FunctionTable functions() {
     return functions;
+  }
+
+  /** What stands for an operator that has no SQL. */
+  String opaque(Rel rel) {
+    throw new IllegalStateException("no SQL for " + rel.getClass().getSimpleName());
   }
 
   @Override
@@ -133,12 +139,18 @@ public abstract class SqlDialect implements Dialect {
     return Sql.atom("CAST(NULL AS " + typeName(type) + ")", type);
   }
 
-  /** NULL or a literal, safe beside a minus sign. */
-  public final Sql constant(@Nullable Object value, Type type) {
+  /** The value itself, or an error where the site does not hold it. */
+  protected final @Nullable Object held(@Nullable Object value, Type type) {
     if (value != null && !holds(type, value)) {
       throw new Failure("22023", name() + " cannot hold one of the " + type + " values sent to it");
     }
-    Sql sql = value == null ? nullOf(type) : literal(value, type);
+    return value;
+  }
+
+  /** NULL or a literal, safe beside a minus sign. */
+  public final Sql constant(@Nullable Object value, Type type) {
+    Object held = held(value, type);
+    Sql sql = held == null ? nullOf(type) : literal(held, type);
     return (sql.text().startsWith("-") ? Sql.operation(sql.text(), type) : sql)
         .withLiteral(new Expr.Literal(value, type));
   }
@@ -263,7 +275,18 @@ public abstract class SqlDialect implements Dialect {
   /** The distance of a RANGE frame's bound; it counts days where the order is a time. */
   protected String rangeOffset(Expr.Literal offset, Type order) {
     String number = Literals.plain(Objects.requireNonNull(offset.value()));
-    return order.isNumber() ? number : "INTERVAL '" + number + "' DAY";
+    return order.isNumber()
+        ? number
+        : interval(new BigDecimal(number).multiply(BigDecimal.valueOf(86_400)));
+  }
+
+  /** An interval of this many seconds, to the nearest microsecond. */
+  private static String interval(BigDecimal seconds) {
+    BigDecimal whole = seconds.setScale(6, RoundingMode.HALF_UP).stripTrailingZeros();
+    BigDecimal[] days = whole.divideAndRemainder(BigDecimal.valueOf(86_400));
+    return days[1].signum() == 0
+        ? "INTERVAL '" + days[0].toBigInteger() + "' DAY"
+        : "INTERVAL '" + whole.toPlainString() + "' SECOND";
   }
 
   protected String setOperator(Rel.SetOp.Kind kind, boolean all) {

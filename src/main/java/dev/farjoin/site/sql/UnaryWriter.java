@@ -40,6 +40,14 @@ final class UnaryWriter {
     this.input = input;
   }
 
+  static boolean knows(Rel rel) {
+    return rel instanceof Rel.Filter
+        || rel instanceof Rel.Project
+        || rel instanceof Rel.Aggregate
+        || rel instanceof Rel.Window
+        || rel instanceof Rel.Sort;
+  }
+
   Block add(Rel.Unary operator) {
     block.compound = null;
     if (operator instanceof Rel.Filter filter) {
@@ -88,7 +96,7 @@ final class UnaryWriter {
   }
 
   private void aggregate(Rel.Aggregate aggregate) {
-    block.order = List.of();
+    block.forgetOrder();
     List<Column> keys = aggregate.keys();
     if (keys.isEmpty() && aggregate.calls().isEmpty() && aggregate.groupingSets().size() < 2) {
       block = new Block(block.outer);
@@ -97,6 +105,7 @@ final class UnaryWriter {
     List<Expr> exprs = new ArrayList<>(Rels.expressions(aggregate));
     exprs.addAll(keys);
     admit(exprs, Stage.FROM);
+    block.forgetOrder();
     List<AggregateCall> calls =
         ((Rel.Aggregate) precompute(aggregate, this::unfitForAggregate)).calls();
     Map<Column, Binding> columns = groupKeys(aggregate);
@@ -189,8 +198,9 @@ final class UnaryWriter {
   }
 
   private void window(Rel.Window window) {
-    block.order = List.of();
+    block.forgetOrder();
     admit(Rels.expressions(window), Stage.FROM);
+    block.forgetOrder();
     // A number in ORDER BY or PARTITION BY is a column's position to some sites.
     Set<Expr> keys = new HashSet<>();
     for (WindowCall call : window.calls()) {
@@ -228,7 +238,7 @@ final class UnaryWriter {
 
   private void sort(Rel.Sort sort) {
     if (!sort.keys().isEmpty()) {
-      block.order = block.stage == Stage.LIMITED ? block.order : List.of();
+      block.forgetOrder();
     }
     admit(sort.keys().stream().map(SortKey::value).toList(), Stage.WINDOWED);
     // Constants order nothing, and a number would be taken for a column's position.

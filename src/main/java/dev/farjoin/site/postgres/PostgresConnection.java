@@ -1,0 +1,232 @@
+package dev.farjoin.site.postgres;
+
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.site.Endpoint;
+import dev.farjoin.site.Loader;
+import dev.farjoin.site.RowSource;
+import dev.farjoin.site.TableStatistics;
+import dev.farjoin.site.jdbc.JdbcConnection;
+import dev.farjoin.site.jdbc.JdbcTransactions;
+import dev.farjoin.site.postgres.Request.Role;
+import dev.farjoin.site.postgres.Request.Step;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** A connection to PostgreSQL. Each query is one round trip, with its BEGIN and its checks. */
+final class PostgresConnection extends JdbcConnection {
+  /** So that the text of times, floats and bytes depends on neither the host nor the account. */
+  private static final String SETTINGS =
+      """
+      SELECT set_config('TimeZone', 'UTC', false), set_config('IntervalStyle', 'postgres', false),
+        set_config('extra_float_digits', '3', false), set_config('bytea_output', 'hex', false)\
+      """;
+
+  /** The server ends the session with these. */
+  private static final Set<String> FATAL =
+      Set.of("57P01", "57P02", "57P03", "57P04", "57P05", "25P03");
+
+  private final Pipeline pipeline;
+  private final PostgresDialect dialect;
+  private boolean beginPending;
+  private @Nullable String snapshotToJoin;
+
+  PostgresConnection(Endpoint endpoint, Connection jdbc) throws SQLException {
+    super(endpoint, jdbc);
+    pipeline = new Pipeline(this);
+    Request setup = new Request().setup(SETTINGS).work(ServerTraits.QUERY);
+    if (!endpoint.statementTimeout().isZero()) {
+      setup.setup("SET statement_timeout = " + endpoint.statementTimeout().toMillis());
+    }
+    dialect = PostgresDialect.of(ServerTraits.of(pipeline.run(setup).get(0).get(0)));
+  }
+
+  @Override
+  public PostgresDialect dialect() {
+    return dialect;
+  }
+
+  @Override
+  public List<Table> describe(List<String> path) {
+    return new PostgresCatalog(this).describe(path);
+  }
+
+  @Override
+  public List<List<String>> listTables() {
+    return new PostgresCatalog(this).listTables();
+  }
+
+  @Override
+  public TableStatistics statistics(Table table) {
+    return new PostgresStatistics(this).of(table);
+  }
+
+  @Override
+  public OptionalDouble estimateRows(Rel query) {
+    return new PostgresStatistics(this).estimate(query);
+  }
+
+  /** The rows of each of some small queries, whose failure spoils no transaction. */
+  List<List<List<@Nullable String>>> ask(String... queries) {
+    return pipeline.run(shielded(new Request(), pipeline.inTransaction(), List.of(), queries));
+  }
+
+  @Override
+  protected void startSnapshot() {
+    beginPending = true;
+  }
+
+  @Override
+  protected void endSnapshot() {
+    beginPending = false;
+    snapshotToJoin = null;
+    if (pipeline.inTransaction()) {
+      pipeline.post('I', "ROLLBACK");
+    }
+  }
+
+  @Override
+  public Optional<String> exportSnapshot() {
+    if (!isReading()) {
+      return Optional.empty();
+    }
+    Request request = begin(List.of()).work("SELECT pg_export_snapshot()");
+    return Optional.ofNullable(pipeline.run(request).get(0).get(0).get(0));
+  }
+
+  @Override
+  public void joinSnapshot(String snapshot) {
+    beginRead();
+    snapshotToJoin = snapshot;
+  }
+
+  @Override
+  public RowSource query(
+      String sql, List<Type> types, Collection<Table> check, double expectedRows) {
+    pipeline.start(
+        shielded(begin(check), transactions().isOpen(), check, CopyRows.statement(sql, types)));
+    return new CopyRows(pipeline, types);
+  }
+
+  @Override
+  public void check(Collection<Table> tables) {
+    if (!tables.isEmpty()) {
+      pipeline.run(shielded(begin(tables), transactions().isOpen(), tables));
+    }
+  }
+
+  @Override
+  public long execute(String sql, Collection<Table> check) {
+    requireWritable();
+    pipeline.run(shielded(new Request(), false, check, sql));
+    String count = pipeline.tag().replaceAll(".*\\D", "");
+    return count.isEmpty() ? 0 : Long.parseLong(count);
+  }
+
+  /** A request that opens the snapshot, if that is still to do. */
+  private Request begin(Collection<Table> tables) {
+    Request request = new Request();
+    if (!beginPending) {
+      return request;
+    }
+    beginPending = false;
+    request.setup("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+    // To a snapshot from before a rewrite or TRUNCATE, a table is empty; so locks come first. One
+    // who joins must not queue behind a writer that waits for the snapshot's owner.
+    String mode = " IN ACCESS SHARE MODE" + (snapshotToJoin == null ? "" : " NOWAIT");
+    for (Table table : tables) {
+      if (Version.of(table).lockable()) {
+        request.steps.add(
+            new Step(Role.LOCK, "LOCK ONLY " + dialect.path(table.path()) + mode, table));
+      }
+    }
+    return snapshotToJoin == null
+        ? request
+        : request.setup("SET TRANSACTION SNAPSHOT " + PostgresTypes.quoted(snapshotToJoin));
+  }
+
+  /** Adds checks and then statements, maybe within a savepoint. */
+  private static Request shielded(
+      Request request, boolean savepoint, Collection<Table> check, String... statements) {
+    if (savepoint) {
+      request.savepoint = request.steps.size();
+      request.setup(Pipeline.SAVEPOINT);
+    }
+    check.forEach(table -> request.steps.add(new Step(Role.CHECK, "", table)));
+    List.of(statements).forEach(request::work);
+    return savepoint ? request.setup("RELEASE " + Pipeline.SAVEPOINT) : request;
+  }
+
+  @Override
+  public Loader load(Table table, List<Integer> fields) {
+    requireWritable();
+    pipeline.awaitEarlier();
+    return Version.of(table).copyable()
+        ? new CopyLoader(this, table, fields)
+        : super.load(table, fields);
+  }
+
+  /** As text of no stated type, which the server converts as it does for COPY. */
+  @Override
+  protected void bind(
+      PreparedStatement insert, int index, Table.Field field, @Nullable Object value)
+      throws SQLException {
+    insert.setObject(index, value == null ? null : PostgresTypes.text(value), Types.OTHER);
+  }
+
+  /** Calls the driver, where it may wait on the server. */
+  void whileCancellable(String sql, Action action) {
+    pipeline.canceller().started();
+    try {
+      action.run();
+    } catch (SQLException e) {
+      throw failure(e, sql);
+    } finally {
+      pipeline.canceller().ended();
+    }
+  }
+
+  @Override
+  protected JdbcTransactions newTransactions() {
+    return new PostgresTransactions(this, pipeline);
+  }
+
+  @Override
+  public void cancel() {
+    pipeline.canceller().cancel();
+    super.cancel();
+  }
+
+  @Override
+  protected @Nullable String state(SQLException cause) {
+    String state = cause.getSQLState();
+    return state != null && FATAL.contains(state) ? "08006" : state;
+  }
+
+  /** Without the severity, or a position in SQL that the user did not write. */
+  @Override
+  protected String message(SQLException cause) {
+    ServerErrorMessage error =
+        cause instanceof PSQLException own ? own.getServerErrorMessage() : null;
+    if (error == null) {
+      return super.message(cause);
+    }
+    return Stream.of(error.getMessage(), error.getDetail(), error.getWhere())
+        .filter(Objects::nonNull)
+        .collect(Collectors.joining("\n"));
+  }
+}

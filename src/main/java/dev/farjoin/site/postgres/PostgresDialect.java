@@ -1,0 +1,351 @@
+package dev.farjoin.site.postgres;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Range;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.site.postgres.Storage.Form;
+import dev.farjoin.site.sql.Feature;
+import dev.farjoin.site.sql.Raised;
+import dev.farjoin.site.sql.Sql;
+import dev.farjoin.site.sql.SqlDialect;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's SQL. */
+final class PostgresDialect extends SqlDialect {
+  private static final Map<ServerTraits, PostgresDialect> KNOWN = new ConcurrentHashMap<>();
+  private static final int FEW_ROWS = 5;
+  private static final int LONGEST_VARCHAR = 10_485_760;
+
+  private final ServerTraits server;
+  private final Charset charset;
+
+  private PostgresDialect(ServerTraits server) {
+    super(PostgresFunctions.of(server), EnumSet.allOf(Feature.class));
+    this.server = server;
+    this.charset = server.charset();
+  }
+
+  static PostgresDialect of(ServerTraits server) {
+    return KNOWN.computeIfAbsent(server, PostgresDialect::new);
+  }
+
+  ServerTraits server() {
+    return server;
+  }
+
+  @Override
+  public String name() {
+    return "PostgreSQL";
+  }
+
+  @Override
+  public Optional<String> objection(Rel operator) {
+    if (operator instanceof Rel.Join join
+        && join.kind() == Rel.Join.Kind.FULL
+        && !join.conditions().isEmpty()
+        && join.conditions().stream().noneMatch(condition -> pairsSides(condition, join))) {
+      return Optional.of("PostgreSQL has no FULL JOIN without an equality");
+    }
+    if (operator instanceof Rel.Recursive recursive && !readsPlainly(recursive.step())) {
+      return Optional.of("PostgreSQL recurses only through filters and inner joins");
+    }
+    return super.objection(operator);
+  }
+
+  private static boolean pairsSides(Expr condition, Rel.Join join) {
+    if (!Exprs.is(condition, Op.EQUALS)
+        || Exprs.hasSubquery(condition)
+        || Exprs.isVolatile(condition)) {
+      return false;
+    }
+    Expr first = condition.args().get(0);
+    Expr second = condition.args().get(1);
+    return (isOf(first, join.left()) && isOf(second, join.right()))
+        || (isOf(second, join.left()) && isOf(first, join.right()));
+  }
+
+  private static boolean isOf(Expr expr, Rel side) {
+    Set<Column> used = Exprs.columns(expr);
+    return !used.isEmpty() && side.columns().containsAll(used);
+  }
+
+  /** Whether the step reads the last round once, and under nothing that PostgreSQL forbids. */
+  private static boolean readsPlainly(Rel step) {
+    List<Rel> ways = new ArrayList<>(step.inputs());
+    if (step instanceof Rel.Join join && join.kind() != Rel.Join.Kind.INNER) {
+      ways = join.kind() == Rel.Join.Kind.FULL ? List.of() : List.of(join.left());
+    } else if (!(step instanceof Rel.Join
+        || step instanceof Rel.Filter
+        || step instanceof Rel.Project)) {
+      return step instanceof Rel.LastRound;
+    }
+    return Rels.find(step, Rel.LastRound.class).size() == 1
+        && ways.stream().anyMatch(PostgresDialect::readsPlainly);
+  }
+
+  @Override
+  public boolean holds(Type type, Object value) {
+    if (!(value instanceof String text)) {
+      return PostgresTypes.inRange(value);
+    }
+    return text.indexOf(0) < 0
+        && (charset.equals(StandardCharsets.UTF_8) || charset.newEncoder().canEncode(text));
+  }
+
+  @Override
+  public int maxStatementLength() {
+    return 1 << 26;
+  }
+
+  @Override
+  public double keyBytes(List<Type> types, double keys, double span) {
+    return PostgresKeys.bytes(types, keys, span);
+  }
+
+  @Override
+  public boolean slices(Table table) {
+    return server.version() >= 14 && Version.of(table).pages() > 0;
+  }
+
+  @Override
+  public boolean isOrdinary(Table.Field field) {
+    Storage storage = Storage.of(field);
+    Type.Kind kind = field.type().kind();
+    return (storage.form() == Form.PLAIN || storage.form() == Form.SMALLINT)
+        && storage.deterministic()
+        && kind != Type.Kind.TIME
+        && kind != Type.Kind.TIMESTAMP_TZ;
+  }
+
+  @Override
+  public Speeds speeds() {
+    return new Speeds(60, 1200, 120, 250, 110, 6, true);
+  }
+
+  @Override
+  public boolean transactionalDdl() {
+    return true;
+  }
+
+  @Override
+  public String fold(String name) {
+    return Ascii.toLowerCase(name);
+  }
+
+  @Override
+  public Optional<Range<BigDecimal>> range(Table.Field field) {
+    return switch (Storage.of(field).form()) {
+      case SMALLINT -> integers(16, true);
+      case OID -> integers(32, false);
+      default -> Optional.empty();
+    };
+  }
+
+  @Override
+  public Type accepts(Table.Field field, Type offered) {
+    Form form = Storage.of(field).form();
+    if (form != Form.FITTED && form != Form.UNFITTED) {
+      return field.type();
+    }
+    return offered.isExact() ? offered : Type.TEXT;
+  }
+
+  @Override
+  public String typeName(Type type) {
+    return PostgresTypes.name(type);
+  }
+
+  @Override
+  protected Sql literal(Object value, Type type) {
+    return PostgresTypes.literal(value, type);
+  }
+
+  /** Only the database's collation and "C" are let through, so that no two can conflict. */
+  @Override
+  protected Sql read(Table.Field field, Sql column) {
+    Storage storage = Storage.of(field);
+    Type type = field.type();
+    Sql value =
+        switch (storage.form()) {
+          case PLAIN, SMALLINT -> column;
+          case FITTED ->
+              guarded(
+                  "%s <> round(%s, %d) OR abs(%s) >= 1e%d"
+                      .formatted(
+                          column, column, type.scale(), column, type.precision() - type.scale()),
+                  Raised.outgrown(field),
+                  column);
+          default -> PostgresTypes.cast(column, type);
+        };
+    return storage.collation() == null || storage.collation().equals(Storage.C)
+        ? value
+        : bytewise(value);
+  }
+
+  @Override
+  public Sql ordered(Sql value) {
+    if (value.type().kind() != Type.Kind.TEXT) {
+      return Storage.of(value).form() == Form.FITTED ? Probe.of(value).value() : value;
+    }
+    if (!server.bytesFollowCodePoints()) {
+      return Sql.atom("convert_to(" + value + ", 'UTF8')", Type.BINARY);
+    }
+    return server.bytewise() || Storage.of(value).collation() != null ? value : bytewise(value);
+  }
+
+  private static Sql bytewise(Sql text) {
+    return Sql.operation(text.operand() + " COLLATE " + Storage.C, text.type());
+  }
+
+  @Override
+  public Sql equal(Sql left, Sql right) {
+    return PostgresComparisons.equal(left, right);
+  }
+
+  @Override
+  public Sql unequal(Sql left, Sql right) {
+    return super.unequal(left.bare(), right.bare());
+  }
+
+  @Override
+  public Sql in(Sql value, List<Sql> items) {
+    return PostgresComparisons.in(value, items);
+  }
+
+  @Override
+  public Sql less(Sql left, String operator, Sql right) {
+    // One side's collation decides.
+    boolean decided = right.literal() != null && server.bytesFollowCodePoints();
+    return Sql.compare(ordered(left.bare()), operator, decided ? right.bare() : ordered(right));
+  }
+
+  /** The planner would compute 1 / 0 and fail, even in a branch that is never taken. */
+  @Override
+  protected Sql unfolded(Sql constant) {
+    return Sql.atom("(SELECT " + constant + ")", constant.type());
+  }
+
+  @Override
+  protected Sql recursiveColumn(Sql value) {
+    Sql typed = PostgresTypes.cast(value, value.type());
+    return value.type().kind() == Type.Kind.TEXT ? bytewise(typed) : typed;
+  }
+
+  /**
+   * A range of pages. The ends are open, so the parts cover the table however stale its size; on a
+   * partitioned table the same range applies to each partition.
+   */
+  @Override
+  protected Sql slice(Table table, Rel.Scan.Slice slice, String alias) {
+    long pages = Version.of(table).pages();
+    List<Sql> bounds = new ArrayList<>();
+    if (slice.index() > 0) {
+      bounds.add(
+          Sql.condition(alias + ".ctid >= '(" + pages * slice.index() / slice.count() + ",0)'"));
+    }
+    if (slice.index() + 1 < slice.count()) {
+      bounds.add(
+          Sql.condition(
+              alias + ".ctid < '(" + pages * (slice.index() + 1) / slice.count() + ",0)'"));
+    }
+    return Sql.and(bounds);
+  }
+
+  @Override
+  protected String values(List<Type> types, List<@Nullable Object[]> rows, String alias) {
+    if (rows.size() <= FEW_ROWS) {
+      return valuesClause(types, rows, alias);
+    }
+    StringJoiner arrays = new StringJoiner(", ", "unnest(", ") " + alias);
+    StringJoiner names = new StringJoiner(", ", " (", ")");
+    for (int i = 0; i < types.size(); i++) {
+      List<@Nullable Object> column = new ArrayList<>(rows.size());
+      for (@Nullable Object[] row : rows) {
+        column.add(held(row[i], types.get(i)));
+      }
+      arrays.add(PostgresTypes.array(column, PostgresTypes.name(types.get(i).kind())));
+      names.add("c" + (i + 1));
+    }
+    return arrays.toString() + names;
+  }
+
+  @Override
+  protected Sql keyFilter(List<Sql> args, List<Type> types, List<@Nullable Object[]> keys) {
+    return PostgresKeys.filter(args, keys);
+  }
+
+  @Override
+  protected String columnType(Table.Field field, boolean key) {
+    Type type = field.type();
+    return type.kind() == Type.Kind.TEXT
+            && type.precision() > 0
+            && type.precision() <= LONGEST_VARCHAR
+        ? "varchar(" + type.precision() + ")"
+        : typeName(type);
+  }
+
+  /** PostgreSQL's own errors name no column, and it cuts off trailing spaces without one. */
+  @Override
+  protected Sql write(Table.Field field, Sql value) {
+    Storage storage = Storage.of(field);
+    Type type = field.type();
+    Sql.Stored source = value.stored();
+    boolean sameType = source != null && source.field().type().equals(type);
+    return switch (storage.form()) {
+      case FITTED, UNFITTED, UUID, CITEXT, OTHER ->
+          Sql.atom("CAST(" + value + " AS " + storage.typeName() + ")", type);
+      case SMALLINT, OID -> inRange(field, value, range(field).orElseThrow());
+      case PLAIN, PADDED -> {
+        if (type.kind() == Type.Kind.TEXT && type.precision() > 0 && !sameType) {
+          yield guarded(
+              "length(" + value + ") > " + type.precision(), Raised.tooLong(field), value);
+        }
+        yield type.kind() == Type.Kind.DECIMAL && value.type().precision() > type.precision()
+            ? guarded(
+                "abs(" + value + ") >= 1e" + (type.precision() - type.scale()),
+                Raised.outOfRange(field),
+                value)
+            : value;
+      }
+    };
+  }
+
+  private static Sql inRange(Table.Field field, Sql value, Range<BigDecimal> range) {
+    String outside =
+        value.operand() + " NOT BETWEEN " + range.lowerEndpoint() + " AND " + range.upperEndpoint();
+    return guarded(outside, Raised.outOfRange(field), value);
+  }
+
+  /**
+   * Raises by a cast that fails. The value is part of it so that it is not tried while planning.
+   */
+  private static Sql guarded(String wrong, String error, Sql value) {
+    return Sql.atom(
+        "CASE WHEN %s THEN CAST(CAST(%s || left(CAST(%s AS text), 0) AS integer) AS %s) ELSE %s END"
+            .formatted(
+                wrong,
+                PostgresTypes.quoted(error),
+                value,
+                PostgresTypes.name(value.type().kind()),
+                value),
+        value.type());
+  }
+}

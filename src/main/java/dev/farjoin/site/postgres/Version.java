@@ -1,0 +1,39 @@
+package dev.farjoin.site.postgres;
+
+import dev.farjoin.algebra.Table;
+
+/**
+ * What a description keeps in {@link Table#version}.
+ *
+ * @param fingerprint of the table's identity, columns and primary key
+ * @param pages of the table or its largest partition, when described; 0 where it cannot be sliced
+ * @param lockable whether the account may LOCK it
+ * @param copyable whether COPY can load it
+ */
+record Version(String fingerprint, long pages, boolean lockable, boolean copyable) {
+  /** SQL for the fingerprint of the relation with the given OID; NULL where there is none. */
+  static final String FINGERPRINT =
+      """
+      (SELECT sum(hashtextextended(concat_ws(' ', attrelid, attnum, attname, atttypid, atttypmod,
+                    attnotnull, attcollation), 0))
+         + coalesce((SELECT min(indexrelid::int8) FROM pg_catalog.pg_index
+                     WHERE indrelid = %1$s AND indisprimary), 0)
+         + (SELECT count(*) FROM pg_catalog.pg_class WHERE oid = %1$s AND relhassubclass)
+       FROM pg_catalog.pg_attribute WHERE attrelid = %1$s AND attnum > 0)\
+      """;
+
+  static Version of(Table table) {
+    String[] parts = table.version().split(" ", -1);
+    return parts.length == 4
+        ? new Version(
+            parts[0],
+            Long.parseLong(parts[1]),
+            Boolean.parseBoolean(parts[2]),
+            Boolean.parseBoolean(parts[3]))
+        : new Version("0", 0, false, false);
+  }
+
+  String text() {
+    return fingerprint + " " + pages + " " + lockable + " " + copyable;
+  }
+}
