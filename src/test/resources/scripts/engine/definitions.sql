@@ -70,6 +70,9 @@ CREATE TABLE emp (x INTEGER)
 statement
 CREATE TABLE IF NOT EXISTS emp (x INTEGER)
 
+error 42P07
+CREATE TABLE dual (x INTEGER)
+
 error 42809
 DROP TABLE paid
 

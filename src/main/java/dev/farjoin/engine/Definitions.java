@@ -109,7 +109,7 @@ final class Definitions {
   static void checkRelationNameFree(Call call, ObjectName name, @Nullable Object replaced) {
     checkLocal(name);
     ObjectName loose = new ObjectName(List.of(loosely(name.last())), null);
-    if (replaced == null && call.names().relation(loose) != null) {
+    if (Names.isDual(name) || (replaced == null && call.names().relation(loose) != null)) {
       throw new Failure("42P07", "a table, view or synonym named " + loose + " already exists")
           .at(name.position());
     }

@@ -116,7 +116,7 @@ final class Names implements Namespace {
   /** A table, or a link's view; never a local view or synonym. */
   @Nullable Table table(ObjectName name) {
     SiteId site = site(name.link());
-    if (site.isLocal() && !isLocal(name)) {
+    if (isDual(name) || (site.isLocal() && !isLocal(name))) {
       return null;
     }
     List<Name> path = site.isLocal() ? List.of(name.last()) : name.path();
@@ -189,6 +189,11 @@ final class Names implements Namespace {
     List<Name> path = name.path();
     return name.link() == null
         && (path.size() == 1 || (path.size() == 2 && path.get(0).matches(LOCAL_SCHEMA)));
+  }
+
+  /** The binder knows DUAL. At a link it is still looked for, as a way to test the link. */
+  static boolean isDual(ObjectName name) {
+    return name.link() == null && name.last().text().equalsIgnoreCase("dual");
   }
 
   /** Whether each name matches, counting from the last. */

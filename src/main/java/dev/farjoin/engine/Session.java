@@ -191,7 +191,7 @@ public final class Session implements AutoCloseable {
     if (open == null || (readOnly && open.transaction().sites().isEmpty())) {
       work =
           new Work(instance, refuses ? Transaction.Scope.READ_ONLY : Transaction.Scope.READ_WRITE);
-    } else if (readOnly) {
+    } else if (readOnly && open.transaction().scope() != Transaction.Scope.READ_ONLY) {
       throw new Failure("25001", "a transaction that has written cannot become read-only");
     }
   }

@@ -53,7 +53,7 @@ final class Division {
       if (given instanceof Expr.Literal
           ? staysAtSite(value)
           : !target.table().site().isLocal()
-              && !fit.mayPassUnnoticed()
+              && !fit.isLossy()
               && (staysAtSite(value) || isDivisible(value))) {
         values.add(parts.of(value));
       } else {

@@ -72,13 +72,6 @@ public final class Fit {
         || (type.kind() == Kind.BOOLEAN && offered.isNumber());
   }
 
-  /**
-   * Whether a link might store a value that does not fit: some cut text, and some check nothing.
-   */
-  boolean mayPassUnnoticed() {
-    return isLossy() || (!table.site().isLocal() && (mayBeTooLong() || range != null));
-  }
-
   /** The value as the column's kind and scale; a constant is checked at once. */
   Expr convert(Expr value) {
     if (value instanceof Literal literal) {

@@ -13,6 +13,8 @@ import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.error.Failure;
 import dev.farjoin.exec.Execution;
+import dev.farjoin.exec.pool.Lease;
+import dev.farjoin.exec.pool.Meter;
 import dev.farjoin.exec.transaction.StatementConnections;
 import dev.farjoin.explain.PlanText;
 import dev.farjoin.site.Change;
@@ -185,7 +187,7 @@ public final class Insertion implements Write {
       Execution.LastStep last = execution.lastStep();
       Change insert = new Change.Insert(table, assignments.fields(), last.query());
       Set<Table> check = new HashSet<>(last.check());
-      if (last.site().equals(site) && isAccepted(insert) && auditAtSite(last.query(), check)) {
+      if (last.site().equals(site) && isAccepted(insert)) {
         check.add(table);
         return connections.writer(site).execute(insert, check);
       }
@@ -193,20 +195,6 @@ public final class Insertion implements Write {
         return load(source::next);
       }
     }
-  }
-
-  /** False where the site cannot look for misfits itself, so that the rows must come here. */
-  private boolean auditAtSite(Rel converted, Set<Table> check) {
-    Assignments doubtful = assignments.withValues(converted.columns()).only(Fit::mayPassUnnoticed);
-    if (doubtful.isEmpty()) {
-      return true;
-    }
-    Rel suspects = doubtful.suspects(converted, false);
-    if (Rels.isVolatile(converted) || !Sources.runsAt(suspects, site, dialect)) {
-      return false;
-    }
-    doubtful.audit(open(new Execution.LastStep(site, suspects, check)), false);
-    return true;
   }
 
   private RowSource open(Execution.LastStep step) {
@@ -235,6 +223,8 @@ public final class Insertion implements Write {
   private long load(Predicate<RowSink> nextRow) {
     SiteConnection writer = connections.writer(site);
     writer.check(List.of(table));
+    String what = "load into " + String.join(".", table.path());
+    Meter.Call call = writer instanceof Lease lease ? lease.meter().begin(what) : null;
     long count = 0;
     List<Type> types = assignments.fits().stream().map(Fit::type).toList();
     try (Loader loader = writer.load(table, assignments.fields(), types)) {
@@ -243,6 +233,10 @@ public final class Insertion implements Write {
         count++;
       }
       loader.finish();
+    } finally {
+      if (call != null) {
+        call.end(count);
+      }
     }
     return count;
   }

@@ -10,7 +10,6 @@ import dev.farjoin.algebra.SiteId;
 import dev.farjoin.algebra.Source;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.exec.Execution;
-import dev.farjoin.site.Dialect;
 import dev.farjoin.site.LocalConnection;
 import dev.farjoin.site.Row;
 import dev.farjoin.site.RowSource;
@@ -54,12 +53,5 @@ final class Sources {
     return Rels.find(rows, Rel.Scan.class).stream()
         .map(Rel.Scan::table)
         .collect(Collectors.toSet());
-  }
-
-  /** Whether the site has every table of the query, and runs all its operators. */
-  static boolean runsAt(Rel rows, SiteId site, Dialect dialect) {
-    return tables(rows).stream().allMatch(table -> table.site().equals(site))
-        && Rels.find(rows, Rel.class).stream()
-            .allMatch(rel -> !(rel instanceof Rel.TableCall) && dialect.objection(rel).isEmpty());
   }
 }

@@ -74,7 +74,7 @@ final class WholeChange implements Write {
     boolean careful = site.isLocal() && !context.connections().canUndoLocally();
     for (Clause clause : matching.clauses()) {
       Assignments doubtful =
-          clause.assignments().only(fit -> fit.mayPassUnnoticed() || (careful && !fit.isCertain()));
+          clause.assignments().only(fit -> fit.isLossy() || (careful && !fit.isCertain()));
       if (!doubtful.isEmpty() && !isVolatile()) {
         Rel suspects = doubtful.suspects(matching.rowsOf(clause), false);
         doubtful.audit(Sources.read(suspects, context), false);
@@ -130,7 +130,7 @@ final class WholeChange implements Write {
   private boolean isAccepted() {
     boolean needsAudit =
         matching.clauses().stream()
-            .anyMatch(clause -> !clause.assignments().only(Fit::mayPassUnnoticed).isEmpty());
+            .anyMatch(clause -> !clause.assignments().only(Fit::isLossy).isEmpty());
     return !(needsAudit && isVolatile())
         && changes.stream()
             .allMatch(

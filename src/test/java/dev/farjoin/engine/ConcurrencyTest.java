@@ -186,6 +186,16 @@ class ConcurrencyTest {
         .isEqualTo(ACCOUNTS);
   }
 
+  @Test
+  void aReadOnlyTransactionKeepsOneSnapshotOfTheLocalTables() {
+    String count = "SELECT COUNT(*) FROM account";
+    run(admin, "BEGIN READ ONLY", count);
+    run(database.session(), "DELETE FROM account");
+    assertThat(row(admin, count)).isEqualTo("" + ACCOUNTS);
+    run(admin, "COMMIT");
+    assertThat(row(admin, count)).isEqualTo("0");
+  }
+
   private static String sums() {
     return "SELECT p.balance + m.balance FROM account@pg p, account@maria m WHERE p.id = m.id";
   }

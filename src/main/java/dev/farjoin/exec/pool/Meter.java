@@ -69,7 +69,7 @@ public final class Meter {
         if (!ended) {
           ended = true;
           Traffic used = add(traffic(), -1, before);
-          calls.add(new RemoteCall(site, sql, rowCount, used, System.nanoTime() - start));
+          calls.add(new RemoteCall(site, sql, rowCount, used, start, System.nanoTime() - start));
         }
       }
     }

@@ -8,4 +8,5 @@ import dev.farjoin.site.Traffic;
  *
  * @param rows those read, or those written
  */
-public record RemoteCall(SiteId link, String sql, long rows, Traffic traffic, long nanos) {}
+public record RemoteCall(
+    SiteId link, String sql, long rows, Traffic traffic, long startNanos, long nanos) {}

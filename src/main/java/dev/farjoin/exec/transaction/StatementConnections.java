@@ -66,6 +66,8 @@ public final class StatementConnections implements Connections {
         link(site, holdsOthers);
       } else if (transaction != null && transaction.local() != null) {
         shared = transaction.local();
+      } else if (transaction != null && transaction.scope() == Transaction.Scope.READ_ONLY) {
+        shared = transaction.joinLocal();
       }
     }
   }
@@ -159,6 +161,9 @@ public final class StatementConnections implements Connections {
   }
 
   public void checkWritable(SiteId site) {
+    if (transaction != null && transaction.scope() == Transaction.Scope.READ_ONLY) {
+      throw new Failure("25006", "cannot write in a read-only transaction");
+    }
     if (!site.isLocal() && pools.isReadOnly(site)) {
       throw new Failure("25006", "link " + site + " is read-only")
           .withHint("Allow writes with ALTER DATABASE LINK " + site + " READ WRITE.");

@@ -24,6 +24,7 @@ public final class Transaction {
     /** One statement under autocommit, which writes to one site. */
     STATEMENT,
     READ_WRITE,
+    /** Keeps one snapshot of the local tables, by joining the local site at its first read. */
     READ_ONLY
   }
 
@@ -149,9 +150,6 @@ public final class Transaction {
   }
 
   private void checkMayJoin(SiteId site, @Nullable Lease joining) {
-    if (scope == Scope.READ_ONLY) {
-      throw new Failure("25006", "cannot write in a read-only transaction");
-    }
     if (sites.isEmpty()) {
       return;
     }
