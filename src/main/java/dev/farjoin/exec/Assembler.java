@@ -64,9 +64,9 @@ final class Assembler {
     planned.sources().forEach(id -> sourceColumns.put(id, plan.step(id).step().columns()));
   }
 
-  /** The query of a step at the local site. */
-  Rel local() {
-    return planned.sources().isEmpty() ? step.input() : fill(step.input(), SiteId.LOCAL);
+  /** The statement of a step at the local site, or a part of it. */
+  Rel local(Rel query) {
+    return planned.sources().isEmpty() && query == step.input() ? query : fill(query, SiteId.LOCAL);
   }
 
   /**
@@ -85,7 +85,7 @@ final class Assembler {
         throw cannotShip(objection.get());
       }
     }
-    List<Rel> parts = planned.slices() > 1 ? slices(query) : List.of(planned.limited(query));
+    List<Rel> parts = planned.slices() > 1 ? slices(query) : List.of(planned.asSent(query));
     Batches batches = new Batches(step, dialect, divisible);
     return parts.stream().flatMap(part -> batches.of(part).stream()).toList();
   }

@@ -42,7 +42,9 @@ final class Batches {
 
   static Surprise cannotShip(Step step, String reason) {
     return new Surprise(
-        Surprise.Remedy.NO_SHIPPING, "rows could not be shipped to " + step.site() + ": " + reason);
+        step.site(),
+        Surprise.Remedy.NO_SHIPPING,
+        "rows could not be shipped to " + step.site() + ": " + reason);
   }
 
   List<Assembler.Statement> of(Rel query) {

@@ -1,10 +1,12 @@
 package dev.farjoin.exec;
 
 import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
 import dev.farjoin.site.Dialect;
 import dev.farjoin.site.LocalConnection;
 import dev.farjoin.site.SiteConnection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -33,6 +35,14 @@ public interface Connections {
    * question does not spoil the statement's snapshot or transaction.
    */
   <T> T ask(SiteId site, Function<SiteConnection, T> question);
+
+  /**
+   * The cluster that may read this table instead of its link: none once the transaction wrote
+   * there.
+   */
+  default Optional<Cluster> cluster(Table table) {
+    return Optional.empty();
+  }
 
   /** Whether an explicit transaction is open, which cancelling a half-read result could spoil. */
   boolean inTransaction();

@@ -1,7 +1,9 @@
 package dev.farjoin.exec;
 
 import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rel.TableCall;
+import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.plan.Plan;
@@ -57,10 +59,7 @@ public final class Execution implements AutoCloseable {
 
   /** Runs until the first rows can be read. */
   public RowSource rows() {
-    Scheduler scheduler = scheduler();
-    List<Assembler.Statement> statements = runToLast(scheduler);
-    PlannedStep last = scheduler.plan().last();
-    open = scheduler.runner().stream(last, statements);
+    open = scheduler().open(this::checkUnread);
     return open;
   }
 
@@ -69,7 +68,8 @@ public final class Execution implements AutoCloseable {
    */
   public long into(Table table) {
     Scheduler scheduler = scheduler();
-    List<Assembler.Statement> statements = runToLast(scheduler);
+    List<Assembler.Statement> statements = scheduler.runToLast(true);
+    checkUnread(statements);
     return scheduler.runner().load(scheduler.plan().last(), statements, table);
   }
 
@@ -94,19 +94,21 @@ public final class Execution implements AutoCloseable {
   }
 
   private Scheduler scheduler() {
+    List<Table> localTables =
+        Rels.find(planning.query(), Scan.class).stream()
+            .map(Scan::table)
+            .filter(table -> table.site().isLocal())
+            .toList();
+    if (!localTables.isEmpty()) {
+      connections.local().check(localTables);
+    }
     return new Scheduler(plan(false), planning, connections, cancellation, reader, report);
-  }
-
-  private List<Assembler.Statement> runToLast(Scheduler scheduler) {
-    List<Assembler.Statement> statements = scheduler.runToLast(true);
-    checkUnread(statements);
-    return statements;
   }
 
   /** A table that the plan skipped may have changed, and with it the columns of the result. */
   private void checkUnread(List<Assembler.Statement> last) {
     Set<Table> unread = reader.unchecked(planning.query());
-    unread.removeAll(reader.unchecked(last.get(0).query()));
+    last.stream().limit(1).forEach(next -> unread.removeAll(reader.unchecked(next.query())));
     unread.stream().collect(Collectors.groupingBy(Table::site)).forEach(reader::check);
   }
 

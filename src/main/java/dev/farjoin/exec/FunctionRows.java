@@ -1,6 +1,7 @@
 package dev.farjoin.exec;
 
 import dev.farjoin.error.Failure;
+import dev.farjoin.site.Row;
 import dev.farjoin.site.RowSink;
 import dev.farjoin.site.RowSource;
 import java.util.Iterator;
@@ -26,12 +27,7 @@ final class FunctionRows implements RowSource {
     if (closed || !rows.hasNext()) {
       return false;
     }
-    @Nullable Object[] row = rows.next();
-    sink.beginRow();
-    for (Object value : row) {
-      sink.put(value);
-    }
-    sink.endRow();
+    Row.write(rows.next(), sink);
     count++;
     return true;
   }

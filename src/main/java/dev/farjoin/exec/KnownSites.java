@@ -11,6 +11,7 @@ import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.error.Failure;
+import dev.farjoin.plan.cost.Mirror;
 import dev.farjoin.plan.cost.Network;
 import dev.farjoin.plan.cost.Sites;
 import dev.farjoin.site.Dialect;
@@ -29,6 +30,8 @@ import java.util.function.Function;
 final class KnownSites implements Sites {
   private final SiteKnowledge knowledge;
   private final Connections connections;
+  private final Mirrors mirrors;
+  private boolean dependsOnClusters;
   private final Map<Table, TableStatistics> statisticsUsed = new HashMap<>();
   private final Map<SiteId, Network> networksUsed = new HashMap<>();
 
@@ -54,6 +57,7 @@ final class KnownSites implements Sites {
   KnownSites(SiteKnowledge knowledge, Connections connections) {
     this.knowledge = knowledge;
     this.connections = connections;
+    this.mirrors = new Mirrors(connections);
   }
 
   Basis basis() {
@@ -90,6 +94,40 @@ final class KnownSites implements Sites {
     return knowledge.estimate(
         new SiteKnowledge.Question(table, dialect(site).select(query)),
         () -> ask(site, connection -> size(connection, query)).orElse(OptionalDouble.empty()));
+  }
+
+  @Override
+  public boolean hasCluster(Table table) {
+    return !table.site().isLocal() && connections.cluster(table).isPresent();
+  }
+
+  @Override
+  public Optional<Mirror> mirror(Table table) {
+    dependsOnClusters |= hasCluster(table);
+    return hasCluster(table) ? mirrors.of(table) : Optional.empty();
+  }
+
+  /**
+   * Whether a cluster may be used changes from one statement to the next, so such a plan is not
+   * kept.
+   */
+  boolean dependsOnClusters() {
+    return dependsOnClusters;
+  }
+
+  @Override
+  public int workers(SiteId site) {
+    return mirrors.workers(site);
+  }
+
+  @Override
+  public double localMemory() {
+    return knowledge.localMemory();
+  }
+
+  @Override
+  public List<String> notes() {
+    return mirrors.notes();
   }
 
   /** The local site counts about as fast as others guess. */

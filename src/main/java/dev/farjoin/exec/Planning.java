@@ -66,7 +66,7 @@ final class Planning {
       return recalled;
     }
     Plan plan = new Planner(sites, observed, request).plan(query.root(values));
-    remember(plan);
+    remember(sites.dependsOnClusters() ? null : plan);
     return plan;
   }
 

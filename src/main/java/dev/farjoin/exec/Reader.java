@@ -96,7 +96,7 @@ final class Reader {
 
   /** Checks tables that no statement read: a result's columns depend on their descriptions too. */
   void check(SiteId site, Collection<Table> tables) {
-    connect(site, 1, true);
+    connect(site, 1, false);
     SiteConnection connection = borrow(site);
     Cancellation.Registration registration = cancellation.onCancel(connection::cancel);
     try (registration) {

@@ -2,10 +2,17 @@ package dev.farjoin.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.farjoin.algebra.Rel;
 import dev.farjoin.error.Failure;
+import dev.farjoin.plan.Feed;
 import dev.farjoin.plan.Plan;
 import dev.farjoin.plan.PlannedStep;
+import dev.farjoin.plan.rewrite.Cardinality;
+import dev.farjoin.plan.rewrite.Rewriter;
 import dev.farjoin.plan.step.Step;
+import dev.farjoin.site.RowSource;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +23,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a plan up to its last step: side by side where it can, planning again where it must. */
@@ -34,6 +44,7 @@ final class Scheduler {
   private final BlockingQueue<Outcome> outcomes = new LinkedBlockingQueue<>();
   private final StepRunner runner;
   private Plan plan;
+  private Set<Step.Id> held = Set.of();
   private @Nullable String reasonToPlanAgain;
 
   private record Outcome(PlannedStep step, CompletableFuture<Stage> stage) {}
@@ -74,13 +85,81 @@ final class Scheduler {
    * @param readOnly false where the caller has more to send to the last step's site
    */
   List<Assembler.Statement> runToLast(boolean readOnly) {
+    return runUntil(unused -> Set.of(), () -> prepare(plan.last(), readOnly));
+  }
+
+  /** Runs what must finish before any row can be given out, and opens the result. */
+  RowSource open(Consumer<List<Assembler.Statement>> beforeFirstRow) {
+    return runUntil(
+        current ->
+            Feed.of(current).stream().map(feed -> feed.source().id()).collect(Collectors.toSet()),
+        () -> {
+          PlannedStep last = plan.last().streamed();
+          List<Feed> feeds =
+              last.slices() > 1 ? List.of(new Feed(last, last.step())) : Feed.of(plan);
+          if (feeds.isEmpty()) {
+            List<Assembler.Statement> statements = prepare(last, true);
+            beforeFirstRow.accept(statements);
+            return runner.stream(last, statements);
+          }
+          return pipeline(feeds, beforeFirstRow);
+        });
+  }
+
+  private RowSource pipeline(List<Feed> feeds, Consumer<List<Assembler.Statement>> beforeFirstRow) {
+    PlannedStep last = plan.last();
+    List<Pipeline.Lane> lanes = new ArrayList<>();
+    Map<Step.Id, Stage> withoutFeeds = new HashMap<>(stages);
+    feeds.forEach(feed -> withoutFeeds.put(feed.source().id(), Stage.EMPTY));
+    for (Feed feed : feeds) {
+      PlannedStep source = feed.source().streamed();
+      for (List<Assembler.Statement> share : runner.shares(source, prepare(source, false))) {
+        lanes.add(
+            new Pipeline.Lane(
+                source,
+                share,
+                chunk ->
+                    localQuery(
+                        feed.query(),
+                        id -> id == source.id() ? chunk : requireNonNull(withoutFeeds.get(id)))));
+      }
+    }
+    // A stale description must show before the first row does, and a second lane may start later.
+    beforeFirstRow.accept(lanes.size() == 1 ? lanes.get(0).statements() : List.of());
+    Rel statement = last.step().input();
+    boolean local = last.site().isLocal();
+    long limit =
+        Feed.limit(statement)
+            .filter(unused -> local)
+            .flatMap(Cardinality::limit)
+            .orElse(Long.MAX_VALUE);
+    Rel rest =
+        local
+            ? Rewriter.withValuesKnown(
+                localQuery(
+                    Feed.withoutLimit(statement), id -> requireNonNull(withoutFeeds.get(id))))
+            : Stage.EMPTY.read(last.step().columns());
+    return new Pipeline(connections, runner, cancellation, last, limit).start(rest, lanes);
+  }
+
+  private Rel localQuery(Rel query, Function<Step.Id, Stage> known) {
+    return new Assembler(plan, plan.last(), known, connections).local(query);
+  }
+
+  private List<Assembler.Statement> prepare(PlannedStep step, boolean lastUse) {
+    return runner.prepare(plan, step, lastUse);
+  }
+
+  /** Runs all but the last step and those held back, then the ending, planning again as needed. */
+  private <T> T runUntil(Function<Plan, Set<Step.Id>> heldBack, Supplier<T> ending) {
     while (true) {
+      held = heldBack.apply(plan);
       runSources();
       if (reasonToPlanAgain == null) {
         try {
-          return runner.prepare(plan, plan.last(), readOnly);
+          return ending.get();
         } catch (Surprise surprise) {
-          note(plan.last(), surprise);
+          note(surprise);
         }
       }
       report.changed(requireNonNull(reasonToPlanAgain));
@@ -129,7 +208,11 @@ final class Scheduler {
 
   private List<PlannedStep> ready() {
     return waiting().stream()
-        .filter(step -> step != plan.last() && stages.keySet().containsAll(step.sources()))
+        .filter(
+            step ->
+                step != plan.last()
+                    && !held.contains(step.id())
+                    && stages.keySet().containsAll(step.sources()))
         .limit(MOST_RUNNING - running.size())
         .toList();
   }
@@ -179,7 +262,7 @@ final class Scheduler {
                 .formatted(step.name(), stage.rows(), step.estimate().rows());
       }
     } catch (Surprise surprise) {
-      note(step, surprise);
+      note(surprise);
     }
   }
 
@@ -191,10 +274,10 @@ final class Scheduler {
         && waiting().stream().anyMatch(later -> !later.site().isLocal());
   }
 
-  private void note(PlannedStep step, Surprise surprise) {
+  private void note(Surprise surprise) {
     switch (surprise.remedy()) {
       case NO_ROW_LIMITS -> planning.stopLimiting();
-      case NO_SHIPPING -> planning.stopShippingTo(step.site());
+      case NO_SHIPPING -> planning.stopShippingTo(surprise.site());
       case NONE -> {}
     }
     reasonToPlanAgain = surprise.getMessage();

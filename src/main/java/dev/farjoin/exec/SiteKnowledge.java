@@ -31,6 +31,8 @@ public final class SiteKnowledge {
           .build();
   private final Map<SiteId, LinkSpeed> speeds = new ConcurrentHashMap<>();
 
+  private volatile double localMemory = Double.POSITIVE_INFINITY;
+
   /** A query about one table, put to that table's site. */
   record Question(Table table, String sql) {}
 
@@ -52,6 +54,15 @@ public final class SiteKnowledge {
   /** Overrules measurement; NaN leaves a figure to be measured. */
   public void setNetwork(SiteId site, double roundTripSeconds, double bytesPerSecond) {
     speed(site).set(roundTripSeconds, bytesPerSecond);
+  }
+
+  /** Says how much the local site holds before it spills; until then, no result is too large. */
+  public void setLocalMemory(double bytes) {
+    localMemory = bytes;
+  }
+
+  double localMemory() {
+    return localMemory;
   }
 
   public Network network(SiteId site) {

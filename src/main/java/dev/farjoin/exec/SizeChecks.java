@@ -6,15 +6,15 @@ import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Filter;
 import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Type;
 import dev.farjoin.plan.PlannedStep;
 import dev.farjoin.plan.cost.Selection;
 import dev.farjoin.plan.place.Capabilities;
 import dev.farjoin.plan.step.Steps;
-import dev.farjoin.site.RowSink;
+import dev.farjoin.site.Row;
 import dev.farjoin.site.RowSource;
 import java.util.List;
 import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 
 /** Catches estimates that are far out, before much traffic has been spent on them. */
 final class SizeChecks {
@@ -42,6 +42,7 @@ final class SizeChecks {
   /** Much is shipped to a table because it is believed large: makes sure that it is not tiny. */
   void beforeShipping(PlannedStep step, List<Assembler.Statement> statements) {
     if (!planning.isAdaptive()
+        || !step.mirrors().isEmpty()
         || statements.stream().mapToLong(statement -> statement.sql().length()).sum()
             < WORTH_CHECKING_CHARACTERS) {
       return;
@@ -57,7 +58,9 @@ final class SizeChecks {
         if (rows.isPresent() && rows.getAsLong() < enough) {
           planning.correct(selection, (double) rows.getAsLong());
           throw new Surprise(
-              Surprise.Remedy.NONE, name(scan) + " has only " + rows.getAsLong() + " rows to join");
+              step.site(),
+              Surprise.Remedy.NONE,
+              name(scan) + " has only " + rows.getAsLong() + " rows to join");
         }
       }
     }
@@ -73,6 +76,7 @@ final class SizeChecks {
         count(step, selection.rel()).ifPresent(all -> planning.correct(selection, (double) all));
       }
       throw new Surprise(
+          step.site(),
           Surprise.Remedy.NO_ROW_LIMITS,
           "%s was stopped after %d rows, where %.0f were expected"
               .formatted(step.name(), rows, step.estimate().rows()));
@@ -92,55 +96,16 @@ final class SizeChecks {
       return OptionalLong.empty();
     }
     reader.connect(step.site(), step.connections(), false);
-    CountSink count = new CountSink();
-    try (RowSource source =
+    RowSource source =
         reader.open(
             step.asProbe(),
             new Assembler.Statement(step.site(), query, step.dialect().select(query)),
-            1)) {
-      while (source.next(count)) {
-        // Read to the end, or closing would cancel the statement.
-      }
-    }
-    return OptionalLong.of(count.value);
+            1);
+    return OptionalLong.of(
+        (Long) requireNonNull(Row.readAll(source, List.of(Type.BIGINT)).get(0)[0]));
   }
 
   private static String name(Scan scan) {
     return scan.table().name() + "@" + scan.table().site();
-  }
-
-  private static final class CountSink implements RowSink {
-    private long value;
-
-    @Override
-    public void beginRow() {}
-
-    @Override
-    public void endRow() {}
-
-    @Override
-    public void put(@Nullable Object count) {
-      value = ((Number) requireNonNull(count)).longValue();
-    }
-
-    @Override
-    public void putInt(int count) {
-      value = count;
-    }
-
-    @Override
-    public void putLong(long count) {
-      value = count;
-    }
-
-    @Override
-    public void putDouble(double count) {
-      value = (long) count;
-    }
-
-    @Override
-    public void putBytes(byte[] bytes, int offset, int length) {
-      throw new IllegalStateException("a count is a number");
-    }
   }
 }

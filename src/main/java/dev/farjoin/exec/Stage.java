@@ -4,6 +4,7 @@ import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rel.Values;
+import dev.farjoin.algebra.SiteId;
 import dev.farjoin.algebra.Source;
 import dev.farjoin.algebra.Table;
 import java.util.List;
@@ -11,6 +12,11 @@ import java.util.stream.IntStream;
 
 /** A finished step's rows, in a table of the local site. */
 record Stage(Table table, Source source, long rows) {
+  /** Stands for a result that is known to have no rows; its table is never read. */
+  static final Stage EMPTY =
+      new Stage(
+          new Table(SiteId.LOCAL, List.of(), List.of(), List.of(), false, ""), new Source(""), 0);
+
   /** Reads it under these columns; an empty one is known to be so without reading. */
   Rel read(List<Column> columns) {
     return rows == 0

@@ -1,11 +1,8 @@
 package dev.farjoin.exec;
 
-import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Lists;
-import dev.farjoin.algebra.Expr.Literal;
 import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Rel;
-import dev.farjoin.algebra.Rel.Sort;
 import dev.farjoin.algebra.Rel.TableCall;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
@@ -21,7 +18,6 @@ import dev.farjoin.site.LocalConnection;
 import dev.farjoin.site.RowSource;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs single steps of a plan, whose sources have finished. */
 final class StepRunner {
-  private static final int CURSOR_PAGE_ROWS = 16_384;
-
   private final Connections connections;
   private final Cancellation cancellation;
   private final Reader reader;
@@ -63,7 +57,8 @@ final class StepRunner {
   List<Assembler.Statement> prepare(Plan plan, PlannedStep step, boolean lastUse) {
     Assembler assembler = new Assembler(plan, step, stages, connections);
     if (step.site().isLocal()) {
-      return List.of(new Assembler.Statement(SiteId.LOCAL, assembler.local(), ""));
+      return List.of(
+          new Assembler.Statement(SiteId.LOCAL, assembler.local(step.step().input()), ""));
     }
     List<Assembler.Statement> statements = assembler.remote();
     if (!statements.get(0).site().isLocal()) {
@@ -92,13 +87,8 @@ final class StepRunner {
     if (statements.get(0).site().isLocal() && !(first instanceof TableCall)) {
       return insert(step, first, table);
     }
-    int lanes =
-        step.slices() == 1 || statements.size() == 1
-            ? 1
-            : reader.connect(step.site(), step.connections(), false);
     List<CompletableFuture<Long>> others = new ArrayList<>();
-    List<List<Assembler.Statement>> shares =
-        Lists.partition(statements, (statements.size() + lanes - 1) / lanes);
+    List<List<Assembler.Statement>> shares = shares(step, statements);
     shares.stream()
         .skip(1)
         .forEach(share -> others.add(Workers.start(() -> copy(step, share, table))));
@@ -110,6 +100,15 @@ final class StepRunner {
       others.forEach(other -> other.exceptionally(failure -> 0L).join());
     }
     return rows + others.stream().mapToLong(Workers::result).sum();
+  }
+
+  /** The statements, divided among the connections that will run them side by side. */
+  List<List<Assembler.Statement>> shares(PlannedStep step, List<Assembler.Statement> statements) {
+    int lanes =
+        step.slices() == 1 || statements.size() == 1
+            ? 1
+            : reader.connect(step.site(), step.connections(), false);
+    return Lists.partition(statements, (statements.size() + lanes - 1) / lanes);
   }
 
   private long insert(PlannedStep step, Rel query, Table table) {
@@ -163,36 +162,13 @@ final class StepRunner {
         call.args().isEmpty()
             ? List.of()
             : Arrays.asList(local.fetch(Rels.row(call.args())).get(0));
-    List<Iterator<@Nullable Object[]>> cursors = call.inputs().stream().map(this::pages).toList();
+    List<Iterator<@Nullable Object[]>> cursors =
+        call.inputs().stream()
+            .<Iterator<@Nullable Object[]>>map(stage -> new StageRows(local, stage))
+            .toList();
     return new FunctionRows(
         call.function().open(arguments, cursors),
         report.start(step, SiteId.LOCAL, ""),
         cancellation);
-  }
-
-  /** Reads a stage a page at a time, as the function's own rows are being loaded meanwhile. */
-  private Iterator<@Nullable Object[]> pages(Rel stage) {
-    return new AbstractIterator<>() {
-      private Iterator<@Nullable Object[]> page = Collections.emptyIterator();
-      private long offset;
-
-      @Override
-      protected @Nullable Object @Nullable [] computeNext() {
-        if (!page.hasNext()) {
-          page =
-              connections
-                  .local()
-                  .fetch(
-                      new Sort(
-                          stage,
-                          List.of(),
-                          Literal.of(offset),
-                          Literal.of((long) CURSOR_PAGE_ROWS)))
-                  .iterator();
-          offset += CURSOR_PAGE_ROWS;
-        }
-        return page.hasNext() ? page.next() : endOfData();
-      }
-    };
   }
 }

@@ -1,5 +1,7 @@
 package dev.farjoin.exec;
 
+import dev.farjoin.algebra.SiteId;
+
 /** Abandons a step that has done nothing lasting, so that the rest of the plan is made anew. */
 final class Surprise extends RuntimeException {
   private static final long serialVersionUID = 1;
@@ -13,9 +15,16 @@ final class Surprise extends RuntimeException {
 
   private final Remedy remedy;
 
-  Surprise(Remedy remedy, String reason) {
+  private final String link;
+
+  Surprise(SiteId site, Remedy remedy, String reason) {
     super(reason, null, false, false);
+    this.link = site.name();
     this.remedy = remedy;
+  }
+
+  SiteId site() {
+    return new SiteId(link);
   }
 
   Remedy remedy() {

@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** The threads on which steps run side by side. */
@@ -26,6 +27,13 @@ final class Workers {
 
   static <T> CompletableFuture<T> start(Supplier<T> task) {
     return CompletableFuture.supplyAsync(task, POOL);
+  }
+
+  /** Waits a moment for a task to end, one way or the other. */
+  static boolean endsSoon(CompletableFuture<?> task) {
+    return task.handle((result, failure) -> true)
+        .completeOnTimeout(false, 100, TimeUnit.MILLISECONDS)
+        .join();
   }
 
   /** Waits for a task, and throws what it threw. */

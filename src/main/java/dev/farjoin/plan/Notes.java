@@ -19,7 +19,7 @@ final class Notes {
     if (!pushdown) {
       return List.of("pushdown is off: links only send plain columns");
     }
-    Set<String> notes = new LinkedHashSet<>();
+    Set<String> notes = new LinkedHashSet<>(sites.notes());
     for (Step step : Steps.inOrder(root)) {
       if (step.site().isLocal()) {
         Steps.forEachWithin(

@@ -1,9 +1,12 @@
 package dev.farjoin.plan;
 
 import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
 import dev.farjoin.plan.cost.Estimate;
+import dev.farjoin.plan.cost.Mirror;
 import dev.farjoin.plan.step.Step;
 import dev.farjoin.site.Dialect;
 import java.util.Map;
@@ -13,6 +16,7 @@ import java.util.Set;
  * A step, what is expected of it, and how it is to be read.
  *
  * @param name what plans call its result
+ * @param mirrors the tables of other links that its site, a cluster, reads
  * @param sources the steps that must finish first
  * @param workSeconds the site's own work, without the transfer
  * @param rowLimit if it has more rows than this, its estimate was so wrong that it is cheaper to
@@ -24,6 +28,7 @@ public record PlannedStep(
     Step step,
     String name,
     Dialect dialect,
+    Map<Table, Mirror> mirrors,
     Set<Step.Id> sources,
     Estimate estimate,
     double bytesReceived,
@@ -31,6 +36,7 @@ public record PlannedStep(
     double workSeconds,
     long rowLimit,
     int slices,
+    boolean slicedByHint,
     int connections) {
 
   public Step.Id id() {
@@ -48,6 +54,7 @@ public record PlannedStep(
         Step.at(site(), step.input()),
         name + " size check",
         dialect,
+        mirrors,
         Set.of(),
         oneRow,
         0,
@@ -55,12 +62,45 @@ public record PlannedStep(
         workSeconds,
         0,
         1,
+        false,
         connections);
   }
 
-  /** The statement, stopping one row past the limit. */
-  public Rel limited(Rel statement) {
-    return rowLimit == 0 ? statement : Rels.limit(statement, rowLimit + 1);
+  /**
+   * As it is read when its rows go out while they come in: it cannot be taken back, and whoever
+   * takes the rows one by one is slower than one connection.
+   */
+  public PlannedStep streamed() {
+    return new PlannedStep(
+        step,
+        name,
+        dialect,
+        mirrors,
+        sources,
+        estimate,
+        bytesReceived,
+        bytesSent,
+        workSeconds,
+        0,
+        slicedByHint ? slices : 1,
+        slicedByHint,
+        slicedByHint || slices == 1 ? connections : 1);
+  }
+
+  /**
+   * The statement as it is sent: over its site's own tables, and stopping one row past the limit.
+   */
+  public Rel asSent(Rel statement) {
+    Rel own =
+        mirrors.isEmpty()
+            ? statement
+            : Rels.rewriteAll(
+                statement,
+                rel ->
+                    rel instanceof Scan scan && mirrors.containsKey(scan.table())
+                        ? mirrors.get(scan.table()).of(scan)
+                        : rel);
+    return rowLimit == 0 ? own : Rels.limit(own, rowLimit + 1);
   }
 
   /** How many requests it is expected to take. */

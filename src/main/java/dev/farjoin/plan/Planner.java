@@ -45,7 +45,7 @@ public final class Planner {
   }
 
   public Plan plan(Rel query) {
-    Hints hints = new Hints(request.hints(), query, request.pushdown());
+    Hints hints = new Hints(request.hints(), query, sites, request.pushdown());
     Context guessing = context(hints, false);
     if (!request.pushdown()) {
       return finish(fetchingEverything(Rewriter.pruned(query)), guessing);
@@ -53,7 +53,7 @@ public final class Planner {
     if (Capabilities.sites(query).stream().allMatch(SiteId::isLocal)
         && Rels.find(query, TableCall.class).isEmpty()) {
       hints.wholeAt(SiteId.LOCAL);
-      return finish(Step.at(SiteId.LOCAL, Rewriter.pruned(query)), guessing);
+      return finish(Step.at(SiteId.LOCAL, Rewriter.forLocalSite(query)), guessing);
     }
     Rel simple = Rewriter.simplified(query, sites);
     Optional<Step> whole = whole(simple, hints);
@@ -73,13 +73,31 @@ public final class Planner {
       hints.wholeAt(whole.get().site());
       return finish(whole.get(), context);
     }
+    if (deservesCluster(placement.best(), context)) {
+      Context wider =
+          new Context(
+              sites, context.estimator(), context.costs(), hints, request.noShipping(), true);
+      return finish(new Placer(wider).place(rewritten, request.destination()).best(), wider);
+    }
     return finish(placement.best(), context);
+  }
+
+  /** Small work never waits for a cluster, not even to learn whether it is up. */
+  private boolean deservesCluster(Step direct, Context context) {
+    return !context.clusters()
+        && Rels.find(direct, Scan.class).stream().anyMatch(scan -> sites.hasCluster(scan.table()))
+        && context.costs().ofStep(direct).seconds() > 2 * CostModel.CLUSTER_START_SECONDS;
   }
 
   private Context context(Hints hints, boolean asking) {
     Estimator estimator = new Estimator(sites, observed, asking);
     return new Context(
-        sites, estimator, new CostModel(sites, estimator), hints, request.noShipping());
+        sites,
+        estimator,
+        new CostModel(sites, estimator),
+        hints,
+        request.noShipping(),
+        hints.forcesCluster());
   }
 
   /** The reference plan. It shares no rewrite with the others but the pruning of columns. */
@@ -101,7 +119,7 @@ public final class Planner {
 
   /** The query as one statement, where one link has all its tables and accepts all of it. */
   private Optional<Step> whole(Rel query, Hints hints) {
-    if (Capabilities.sites(query).size() != 1 || hints.splitsUnions()) {
+    if (Capabilities.sites(query).size() != 1 || hints.splitsUnions() || hints.forcesCluster()) {
       return Optional.empty();
     }
     Rel tidied = Rewriter.tidied(query);

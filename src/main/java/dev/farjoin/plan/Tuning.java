@@ -5,10 +5,12 @@ import dev.farjoin.algebra.Rel.Join;
 import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
 import dev.farjoin.plan.cost.Cost;
 import dev.farjoin.plan.cost.CostModel;
 import dev.farjoin.plan.cost.Estimate;
 import dev.farjoin.plan.cost.Estimator;
+import dev.farjoin.plan.cost.Mirror;
 import dev.farjoin.plan.cost.Sites;
 import dev.farjoin.plan.place.Context;
 import dev.farjoin.plan.place.Hints;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Turns a placed tree into a plan: decides how each step is read, and records the estimates. */
 final class Tuning {
@@ -55,6 +58,7 @@ final class Tuning {
               root,
               "s1",
               sites.dialect(root.site()),
+              Map.of(),
               Set.of(),
               new Estimate(1, Map.of()),
               0,
@@ -62,6 +66,7 @@ final class Tuning {
               0,
               0,
               1,
+              false,
               1);
       return new Plan(List.of(only), Map.of(), notes, hints.report(), true);
     }
@@ -86,6 +91,7 @@ final class Tuning {
               step,
               "s" + (planned.size() + 1),
               sites.dialect(step.site()),
+              mirrors(step),
               Steps.sources(step),
               estimator.of(step),
               remote ? costs.fetchBytes(step) : 0,
@@ -93,6 +99,7 @@ final class Tuning {
               costs.of(step.input(), step.site()).work(),
               remote && parts == 1 && joined.contains(step.id()) ? rowLimit(step) : 0,
               parts,
+              parts > 1 && hints.wantsConcurrency(),
               Math.max(1, Math.min(most, connections.getOrDefault(step.site(), 1)))));
       if (request.explained()) {
         addFigures(step, figures);
@@ -100,6 +107,14 @@ final class Tuning {
     }
     return new Plan(
         planned, figures, notes, hints.report(), hints.shapeJoins() || !request.pushdown());
+  }
+
+  private Map<Table, Mirror> mirrors(Step step) {
+    return Steps.scansWithin(step.input()).stream()
+        .map(Scan::table)
+        .filter(table -> !table.site().equals(step.site()))
+        .distinct()
+        .collect(Collectors.toMap(table -> table, table -> sites.mirror(table).orElseThrow()));
   }
 
   /** The steps whose rows go into a join, where sending keys instead might have been better. */
@@ -122,6 +137,7 @@ final class Tuning {
     if (rows > LIMITED_UP_TO_ROWS
         || !Steps.sources(step).isEmpty()
         || Rels.isVolatile(step)
+        || !mirrors(step).isEmpty()
         || Cardinality.isBounded(step.input())) {
       return 0;
     }
@@ -148,6 +164,7 @@ final class Tuning {
     Optional<Scan> scan = Steps.pipedScan(step.input());
     if (step.site().isLocal()
         || scan.isEmpty()
+        || !mirrors(step).isEmpty()
         || !Steps.sources(step).isEmpty()
         || !Rels.find(step.input(), Scan.class).equals(List.of(scan.get()))
         || !sites.dialect(step.site()).slices(scan.get().table())) {

@@ -10,6 +10,7 @@ import dev.farjoin.algebra.Rel.Filter;
 import dev.farjoin.algebra.Rel.Project;
 import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.SiteId;
 import dev.farjoin.plan.step.Reduction;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -55,17 +56,17 @@ final class AccessPaths {
    * The same for one look-up by a join's keys, where the input is a table under filters and
    * projections.
    */
-  double rowsPerLookup(Rel input, List<Expr> keys) {
+  double rowsPerLookup(Rel input, List<Expr> keys, SiteId site) {
     if (input instanceof Project project) {
       Map<Column, Expr> values = Rels.definitions(project);
       return rowsPerLookup(
-          project.input(), keys.stream().map(key -> Exprs.substitute(key, values)).toList());
+          project.input(), keys.stream().map(key -> Exprs.substitute(key, values)).toList(), site);
     }
     if (input instanceof Filter filter) {
-      return rowsPerLookup(filter.input(), keys);
+      return rowsPerLookup(filter.input(), keys, site);
     }
     double best = Double.POSITIVE_INFINITY;
-    if (input instanceof Scan scan) {
+    if (input instanceof Scan scan && scan.table().site().equals(site)) {
       Estimate table = estimator.of(scan);
       for (List<Column> index : indexes(scan)) {
         List<Column> prefix = index.stream().takeWhile(keys::contains).toList();

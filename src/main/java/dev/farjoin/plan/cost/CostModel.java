@@ -25,6 +25,12 @@ import java.util.Optional;
 
 /** Prices plans in seconds: work at each site, round trips, and bytes on the way. */
 public final class CostModel {
+  /** For a cluster to plan a statement and start its tasks. */
+  public static final double CLUSTER_START_SECONDS = 0.3;
+
+  /** How much longer rows take to load and join once they go through the disk. */
+  private static final double SPILL_FACTOR = 4;
+
   private static final double NANO = 1e-9;
 
   /** To plan and start a statement, and to make a table for its result. */
@@ -114,7 +120,8 @@ public final class CostModel {
 
   /** The time to encode and load a remote step's result. */
   public double loadSeconds(Step step) {
-    return values(step) * speeds(step.site()).resultValue() * NANO;
+    double spill = fetchBytes(step) > sites.localMemory() ? SPILL_FACTOR : 1;
+    return spill * values(step) * speeds(step.site()).resultValue() * NANO;
   }
 
   private double fetchSeconds(Step step) {
@@ -122,7 +129,10 @@ public final class CostModel {
     if (site.isLocal()) {
       return values(step) * speeds(site).scanRow() * 4 * NANO;
     }
-    return 1.5 * sites.network(site).roundTripSeconds()
+    boolean mirrored =
+        Steps.scansWithin(step.input()).stream().anyMatch(scan -> isMirrored(scan, site));
+    return (mirrored ? CLUSTER_START_SECONDS : 0)
+        + 1.5 * sites.network(site).roundTripSeconds()
         + BYTE_WEIGHT * wireSeconds(site, fetchBytes(step))
         + loadSeconds(step);
   }
@@ -166,8 +176,11 @@ public final class CostModel {
       rows += estimator.of(input).rows();
     }
     double nanos = 0;
-    if (rel instanceof Scan) {
-      nanos = estimator.of(rel).rows() * speeds.scanRow();
+    if (rel instanceof Scan scan) {
+      nanos =
+          isMirrored(scan, site)
+              ? mirroredNanos(scan, scan, site)
+              : estimator.of(rel).rows() * speeds.scanRow();
     } else if (rel instanceof Filter filter) {
       cost = ofFilter(filter, cost, site);
     } else if (rel instanceof Aggregate aggregate) {
@@ -189,7 +202,9 @@ public final class CostModel {
     Cost cost = input;
     Dialect.Speeds speeds = speeds(site);
     double tested = estimator.of(filter.input()).rows();
-    if (filter.input() instanceof Scan scan && !site.isLocal()) {
+    if (filter.input() instanceof Scan scan && isMirrored(scan, site)) {
+      cost = cost.withWork(mirroredNanos(scan, filter, site) * NANO);
+    } else if (filter.input() instanceof Scan scan && !site.isLocal()) {
       double found = accessPaths.indexedRows(scan, filter.conditions());
       if (found * speeds.indexRow() * NANO < cost.work()) {
         cost = cost.withWork(found * speeds.indexRow() * NANO);
@@ -205,6 +220,20 @@ public final class CostModel {
                   : STEP_SECONDS);
     }
     return cost;
+  }
+
+  private static boolean isMirrored(Scan scan, SiteId site) {
+    return !scan.table().site().equals(site);
+  }
+
+  /**
+   * A cluster stands near the databases, and hands them the filter. Reading a table is not shared
+   * among its workers, but different tables are read side by side.
+   */
+  private double mirroredNanos(Scan scan, Rel filtered, SiteId cluster) {
+    Dialect.Speeds source = speeds(scan.table().site());
+    return estimator.of(scan).rows() * source.scanRow()
+        + values(filtered) * source.resultValue() / Math.min(2, sites.workers(cluster));
   }
 
   private Cost ofJoin(Join join, SiteId site) {
@@ -227,7 +256,8 @@ public final class CostModel {
       double perRow = speeds.indexRow() * NANO;
       if (join.kind() != Join.Kind.FULL) {
         double found =
-            accessPaths.rowsPerLookup(join.right(), keys.stream().map(Comparison::right).toList());
+            accessPaths.rowsPerLookup(
+                join.right(), keys.stream().map(Comparison::right).toList(), site);
         work =
             Math.min(
                 work,
@@ -235,7 +265,8 @@ public final class CostModel {
       }
       if (join.kind() == Join.Kind.INNER || join.kind() == Join.Kind.SEMI) {
         double found =
-            accessPaths.rowsPerLookup(join.left(), keys.stream().map(Comparison::left).toList());
+            accessPaths.rowsPerLookup(
+                join.left(), keys.stream().map(Comparison::left).toList(), site);
         work =
             Math.min(
                 work,
@@ -291,6 +322,17 @@ public final class CostModel {
   }
 
   private Dialect.Speeds speeds(SiteId site) {
-    return sites.dialect(site).speeds();
+    Dialect.Speeds one = sites.dialect(site).speeds();
+    int workers = sites.workers(site);
+    return workers == 1
+        ? one
+        : new Dialect.Speeds(
+            one.scanRow() / workers,
+            one.indexRow(),
+            one.operatorRow() / workers,
+            one.shippedValue(),
+            one.resultValue(),
+            one.valueOverhead(),
+            one.hashJoins());
   }
 }

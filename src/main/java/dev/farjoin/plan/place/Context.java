@@ -13,9 +13,15 @@ import org.jspecify.annotations.Nullable;
  * What one search works with.
  *
  * @param noShipping sites that must not be sent rows
+ * @param clusters whether to consider reading tables through their clusters
  */
 public record Context(
-    Sites sites, Estimator estimator, CostModel costs, Hints hints, Set<SiteId> noShipping) {
+    Sites sites,
+    Estimator estimator,
+    CostModel costs,
+    Hints hints,
+    Set<SiteId> noShipping,
+    boolean clusters) {
   double seconds(Choice choice) {
     return costs.of(choice.rel(), choice.site()).seconds();
   }

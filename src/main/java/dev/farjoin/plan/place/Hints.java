@@ -8,6 +8,7 @@ import dev.farjoin.algebra.Rel.SetOp;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
 import dev.farjoin.algebra.Source;
+import dev.farjoin.plan.cost.Sites;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -27,13 +28,15 @@ public final class Hints {
       Set.of("DRIVING_SITE", "LEADING", "USE_HASH", "USE_NL", "NO_MERGE");
   private static final int MOST_SLICES = 64;
 
+  private final Sites sites;
   private final List<Hint> all;
   private final Map<Hint, String> ignored = new IdentityHashMap<>();
   private final Set<Hint> applied = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Hint, SiteId> drivingSites = new IdentityHashMap<>();
 
   /** Checks the hints against the query that they came with. */
-  public Hints(List<Hint> hints, Rel query, boolean pushdown) {
+  public Hints(List<Hint> hints, Rel query, Sites sites, boolean pushdown) {
+    this.sites = sites;
     this.all = hints;
     List<Scan> scans = hints.isEmpty() ? List.of() : Rels.find(query, Scan.class);
     for (Hint hint : hints) {
@@ -67,27 +70,59 @@ public final class Hints {
     if (hint.arguments().size() != 1) {
       return Optional.of("it takes one table");
     }
-    Set<Source> named = hint.arguments().get(0).sources();
-    Set<SiteId> sites =
+    Hint.Argument named = hint.arguments().get(0);
+    Set<SiteId> found =
         scans.stream()
-            .filter(scan -> named.contains(scan.source()))
-            .map(scan -> scan.table().site())
+            .flatMap(
+                scan ->
+                    named.sources().isEmpty()
+                        ? cluster(scan, named.word())
+                        : Stream.of(scan.table().site())
+                            .filter(site -> named.sources().contains(scan.source())))
             .collect(Collectors.toSet());
-    if (sites.size() != 1) {
+    if (found.size() != 1) {
       return unknownAlias(hint.arguments()).or(() -> Optional.of("its tables are not at one site"));
     }
     if (drivingSites.keySet().stream().anyMatch(earlier -> earlier.block().equals(hint.block()))) {
       return Optional.of("the query block already has a driving site");
     }
-    drivingSites.put(hint, sites.iterator().next());
+    drivingSites.put(hint, found.iterator().next());
     return Optional.empty();
+  }
+
+  private Stream<SiteId> cluster(Scan scan, String name) {
+    return sites
+        .mirror(scan.table())
+        .map(mirror -> mirror.table().site())
+        .filter(site -> site.name().equalsIgnoreCase(name))
+        .stream();
+  }
+
+  /** Whether a hint names a cluster rather than a table. */
+  public boolean forcesCluster() {
+    return drivingSites.keySet().stream().anyMatch(Hints::namesCluster);
+  }
+
+  private static boolean namesCluster(Hint drivingSite) {
+    return drivingSite.arguments().get(0).sources().isEmpty();
+  }
+
+  /** The hints that want every table read through this cluster. */
+  Set<Hint> forcing(SiteId cluster) {
+    Set<Hint> forcing = new HashSet<>();
+    judge(
+        "DRIVING_SITE",
+        hint -> namesCluster(hint) && cluster.equals(drivingSites.get(hint)),
+        hint -> false,
+        forcing);
+    return forcing;
   }
 
   private static Optional<String> unknownAlias(List<Hint.Argument> arguments) {
     return arguments.stream()
         .filter(argument -> argument.sources().isEmpty())
         .findFirst()
-        .map(argument -> "the query block has no table called " + argument.word());
+        .map(argument -> "there is no table, or cluster in reach, called " + argument.word());
   }
 
   private static List<Hint.Argument> aliases(Hint hint) {
@@ -228,8 +263,9 @@ public final class Hints {
    */
   private static boolean drives(Hint hint, Set<Source> side, Set<Source> other) {
     Set<Source> named = targets(hint).get(0);
-    return !Collections.disjoint(side, named)
-        && (named.containsAll(hint.block()) || !Collections.disjoint(other, hint.block()));
+    return namesCluster(hint)
+        || (!Collections.disjoint(side, named)
+            && (named.containsAll(hint.block()) || !Collections.disjoint(other, hint.block())));
   }
 
   private void judge(

@@ -21,6 +21,7 @@ import dev.farjoin.algebra.Rel.TableCall;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
 import dev.farjoin.algebra.Source;
+import dev.farjoin.plan.cost.Mirror;
 import dev.farjoin.plan.rewrite.Errors;
 import dev.farjoin.plan.step.Step;
 import java.util.ArrayList;
@@ -88,7 +89,7 @@ public final class Placer {
     }
     Options options = new Options(context, closed, ordered);
     if (rel instanceof Scan scan) {
-      options.offer(Choice.of(scan, scan.table().site(), needed));
+      scan(scan, needed, options);
     } else if (rel instanceof Shared use) {
       options.offer(
           Choice.of(
@@ -123,6 +124,26 @@ public final class Placer {
       }
     }
     return options;
+  }
+
+  private void scan(Scan scan, Set<Column> needed, Options options) {
+    Optional<Mirror> mirror =
+        context.clusters()
+            ? context.sites().mirror(scan.table()).filter(seen -> seen.covers(scan))
+            : Optional.empty();
+    Choice direct = Choice.of(scan, scan.table().site(), needed);
+    options.offer(
+        mirror.isEmpty()
+            ? direct
+            : direct.breaking(context.hints().forcing(mirror.get().table().site())));
+    // Costs are kept by identity, so the scan at the other site is another object.
+    mirror.ifPresent(
+        seen ->
+            options.offer(
+                Choice.of(
+                    new Scan(scan.table(), scan.source(), scan.columns(), scan.fields(), null),
+                    seen.table().site(),
+                    needed)));
   }
 
   /** Whether it can run on its own, with no outer row and no earlier round of a recursion. */

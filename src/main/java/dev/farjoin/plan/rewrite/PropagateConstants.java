@@ -40,6 +40,18 @@ final class PropagateConstants {
       return setOp(setOp);
     } else if (rel instanceof Rel.Unary unary && givesNothing(unary)) {
       return empty(rel);
+    } else if (rel instanceof Project project
+        && project.input() instanceof Values values
+        && values.rows().size() == 1) {
+      Map<Column, Expr> row = Rels.byPosition(values.columns(), values.rows().get(0));
+      List<Expr> computed =
+          project.values().stream()
+              .map(value -> value instanceof Column ? row.getOrDefault(value, value) : value)
+              .toList();
+      return computed.stream().allMatch(Literal.class::isInstance)
+          ? new Values(
+              project.columns(), List.of(computed.stream().map(Literal.class::cast).toList()))
+          : rel;
     }
     return rel instanceof Shared shared && Cardinality.isEmpty(shared.definition().query())
         ? empty(rel)
@@ -125,6 +137,11 @@ final class PropagateConstants {
   }
 
   private static Rel setOp(SetOp setOp) {
+    if (setOp.isUnionAll() && setOp.inputs().stream().allMatch(Values.class::isInstance)) {
+      return new Values(
+          setOp.columns(),
+          setOp.inputs().stream().flatMap(input -> ((Values) input).rows().stream()).toList());
+    }
     List<Rel> inputs =
         setOp.inputs().stream().filter(input -> !Cardinality.isEmpty(input)).toList();
     if (inputs.size() == setOp.inputs().size()) {

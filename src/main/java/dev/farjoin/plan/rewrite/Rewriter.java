@@ -4,6 +4,7 @@ import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Join;
 import dev.farjoin.algebra.Rel.Project;
+import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rel.Values;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.plan.cost.Estimator;
@@ -16,9 +17,16 @@ import java.util.function.Predicate;
 public final class Rewriter {
   private Rewriter() {}
 
-  /** All that the reference mode and the local site need. */
+  /** All that the reference mode needs. */
   public static Rel pruned(Rel query) {
     return PruneColumns.apply(query);
+  }
+
+  /**
+   * The local site has an optimizer of its own, but is slow to plan a long union of single rows.
+   */
+  public static Rel forLocalSite(Rel query) {
+    return pruned(Rels.find(query, Scan.class).isEmpty() ? PropagateConstants.apply(query) : query);
   }
 
   public static Rel simplified(Rel query, Sites sites) {

@@ -1,0 +1,148 @@
+package dev.farjoin.plan;
+
+import static dev.farjoin.testing.Sessions.failure;
+import static dev.farjoin.testing.Sessions.rows;
+import static dev.farjoin.testing.Sessions.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.farjoin.testing.Site;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Plans that meet sizes and values which the statistics did not foretell. */
+class AdaptivityTest {
+  private static final String JOIN = "SELECT x.note, y.note FROM %s@a x JOIN %s@b y ON x.id = y.id";
+  private static Warehouse warehouse;
+
+  @BeforeAll
+  static void open() {
+    warehouse = new Warehouse();
+    table("large", 200_000, 1, 1);
+    table("small", 1500, 100, 1);
+    table("large_seeming_small", 200_000, 1, 0.001);
+    table("small_seeming_large", 1500, 100, 1000);
+  }
+
+  private static void table(String name, int rows, int step, double error) {
+    warehouse
+        .site()
+        .execute(
+            "CREATE TABLE %s WITH (autovacuum_enabled = off) AS SELECT g * %d AS id, md5(g::text) AS note FROM generate_series(1, %d) g"
+                .formatted(name, step, rows),
+            "ALTER TABLE " + name + " ADD PRIMARY KEY (id)",
+            "ANALYZE " + name,
+            "UPDATE pg_class SET reltuples = reltuples * "
+                + error
+                + " WHERE relname = '"
+                + name
+                + "'");
+  }
+
+  @AfterAll
+  static void close() {
+    warehouse.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "large_seeming_small, small",
+    "large, small_seeming_large",
+    "large_seeming_small, small_seeming_large"
+  })
+  void statisticsThatAreWrongAThousandfoldCostAtMostThriceTheTraffic(String large, String small) {
+    Warehouse.Run best = warehouse.run(JOIN.formatted("large", "small"));
+    Warehouse.Run misled = warehouse.once(JOIN.formatted(large, small));
+    assertThat(misled.rows()).containsExactlyInAnyOrderElementsOf(best.rows());
+    assertThat(misled.bytes()).as(misled.plan()).isLessThan(3 * best.bytes());
+  }
+
+  @Test
+  void aLargeLocalTableIsNotShippedToOneThatOnlySeemsLarger() {
+    run(
+        warehouse.session(),
+        "CREATE TABLE many AS SELECT id * 7 AS id FROM large@a WHERE id <= 100000");
+    String query = "SELECT y.note FROM many x JOIN %s@b y ON x.id = y.id";
+    Warehouse.Run best = warehouse.run(query.formatted("small"));
+    Warehouse.Run misled = warehouse.once(query.formatted("small_seeming_large"));
+    assertThat(misled.rows()).containsExactlyInAnyOrderElementsOf(best.rows());
+    assertThat(misled.bytes()).as(misled.plan()).isLessThan(3 * best.bytes());
+  }
+
+  @Test
+  void withoutPlanningAgainTheSameErrorIsCostly() {
+    String query = JOIN.formatted("large_seeming_small", "small") + " AND x.id > 0";
+    run(warehouse.session(), "SET replan = off");
+    try {
+      assertThat(warehouse.once(query).bytes()).isGreaterThan(5_000_000);
+    } finally {
+      run(warehouse.session(), "SET replan = on");
+    }
+  }
+
+  @Test
+  void rowsThatASiteCannotHoldAreJoinedLocally() {
+    run(warehouse.session(), "CREATE TABLE odd (id INTEGER, label VARCHAR)");
+    rows(warehouse.session(), "INSERT INTO odd VALUES (1, 'plain'), (2, ?)", "nul\0inside");
+    String query =
+        "SELECT /*+ DRIVING_SITE(s) */ o.label, COUNT(*) FROM odd o JOIN sales@a s ON s.shop = o.id"
+            + " GROUP BY o.label";
+    assertThat(warehouse.run(query).rows())
+        .containsExactlyInAnyOrder("plain | 120", "nul\0inside | 120");
+  }
+
+  @Test
+  void aScalarSubqueryWithSeveralRowsIsAnError() {
+    assertThat(
+            failure(
+                    warehouse.session(),
+                    "SELECT id FROM sales@a WHERE id = (SELECT id FROM picked)")
+                .state())
+        .isEqualTo("21000");
+  }
+
+  @Test
+  void viewsAndTablesNeverAnalysedAreSentKeys() {
+    warehouse
+        .site()
+        .execute(
+            "CREATE TABLE fresh WITH (autovacuum_enabled = off) AS SELECT * FROM sales",
+            "CREATE VIEW sales_view AS SELECT * FROM sales WHERE qty > 0");
+    for (String table : List.of("fresh", "sales_view")) {
+      assertThat(
+              warehouse
+                  .run("SELECT p.label, s.note FROM picked p JOIN " + table + "@a s ON s.id = p.id")
+                  .bytes())
+          .isLessThan(15_000);
+    }
+  }
+
+  @Test
+  void rowsAndKeysThatExceedAStatementGoInBatches() {
+    try (Site lite = new Site(Site.Kind.SQLITE)) {
+      lite.execute(
+          "CREATE TABLE t (note TEXT PRIMARY KEY, n INTEGER)",
+          "INSERT INTO t WITH RECURSIVE g(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM g WHERE n <"
+              + " 90000) SELECT printf('%032d', n), n FROM g");
+      run(
+          warehouse.session(),
+          lite.link("lite", false),
+          "CREATE TABLE notes AS SELECT LPAD(CAST(id * 2 AS VARCHAR), 32, '0') AS note, MOD(id, 3)"
+              + " AS k FROM sales@a");
+      for (String hint : List.of("DRIVING_SITE(t)", "USE_NL(t)")) {
+        Warehouse.Run run =
+            warehouse.run(
+                "SELECT /*+ "
+                    + hint
+                    + " */ x.k, COUNT(*) FROM notes x JOIN t@lite t ON t.note = x.note GROUP BY"
+                    + " x.k");
+        assertThat(run.plan()).contains(hint + ": used").containsPattern("[2-9] round trips");
+        assertThat(run.rows()).containsExactlyInAnyOrder("0 | 15000", "1 | 15000", "2 | 15000");
+      }
+      run(warehouse.session(), "DROP DATABASE LINK lite");
+    }
+  }
+}
