@@ -34,10 +34,10 @@ final class CatalogQuery {
           respell("\\bcurrent_(catalog|schema)\\b(?!\\s*\\()", "current_$1()"),
           respell("('\\d+')\\s*::\\s*regclass\\b", "to_regclass($1)"),
           respell("::\\s*(reg\\w+|name)\\b", "::text"),
-          // DuckDB's ~ must match the whole text.
-          respell("(?<!~)~\\s*('\\d+')", "~ ('(?s).*(?:' || $1 || ').*')"),
+          // Like Farjoin's names, patterns match in any case. DuckDB's ~ must match the whole text.
+          respell("(?<!~)~\\s*('\\d+')", "~ ('(?si).*(?:' || $1 || ').*')"),
           // PostgreSQL's LIKE escapes with a backslash unless told otherwise.
-          respell("(?<!!)(~~|\\bLIKE)\\s*('\\d+')(?!\\s*ESCAPE)", "LIKE $2 ESCAPE '\\\\'"),
+          respell("(?<!!)(~~|\\bLIKE)\\s*('\\d+')(?!\\s*ESCAPE)", "ILIKE $2 ESCAPE '\\\\'"),
           respell("\\bALL\\s*\\(('\\d+')", "ALL (string_split(trim($1, '{}'), ',')"));
 
   private final List<@Nullable String> literals = new ArrayList<>();
@@ -99,7 +99,9 @@ final class CatalogQuery {
 
   /** Whether a literal is this name or number, alone or as psql's pattern for it. */
   boolean names(String name) {
-    return literals.contains(name) || literals.contains("^(" + name + ")$");
+    String pattern = "^(" + name + ")$";
+    return literals.stream()
+        .anyMatch(text -> name.equalsIgnoreCase(text) || pattern.equalsIgnoreCase(text));
   }
 
   boolean mentionsLink(String link) {

@@ -20,6 +20,7 @@ final class Client implements AutoCloseable {
 
   private final Wire wire;
   private final Session session;
+  private final Map<String, String> startup;
   private final Backend backend;
   private final int secret = RANDOM.nextInt();
   private final Map<String, Prepared> statements = new HashMap<>();
@@ -28,10 +29,11 @@ final class Client implements AutoCloseable {
   private boolean skippingToSync;
   private volatile boolean busy;
 
-  Client(Wire wire, Session session, String databaseName) {
+  Client(Wire wire, Session session, Map<String, String> startup) {
     this.wire = wire;
     this.session = session;
-    backend = new Backend(session, databaseName);
+    this.startup = startup;
+    backend = new Backend(session, startup.getOrDefault("database", session.user()));
   }
 
   /** What a request to cancel must quote: the session's id, then a secret. */
@@ -46,10 +48,8 @@ final class Client implements AutoCloseable {
     }
   }
 
-  void converse(Map<String, String> settings) throws IOException {
-    settings.forEach(
-        (name, value) ->
-            session.execute("SET " + name + " = '" + value.replace("'", "''") + "'").close());
+  void converse() throws IOException {
+    applyInitialSettings();
     for (Map.Entry<String, String> setting : PgCatalog.REPORTED_SETTINGS.entrySet()) {
       wire.begin('S').string(setting.getKey()).string(setting.getValue()).end();
     }
@@ -67,6 +67,13 @@ final class Client implements AutoCloseable {
         answer(message);
       }
     }
+  }
+
+  private void applyInitialSettings() {
+    Login.settings(startup)
+        .forEach(
+            (name, value) ->
+                session.execute("SET " + name + " = '" + value.replace("'", "''") + "'").close());
   }
 
   private void answer(Message message) throws IOException {
@@ -183,11 +190,25 @@ final class Client implements AutoCloseable {
   }
 
   private void execute(Portal portal, int limit, boolean more) throws IOException {
-    if (current.kind() != Request.Kind.DEALLOCATE) {
-      portal.execute(wire, limit, more);
-      return;
+    switch (current.kind()) {
+      case DEALLOCATE -> deallocate(current.lastToken());
+      case DISCARD -> discardAll();
+      default -> portal.execute(wire, limit, more);
     }
-    Lexeme name = current.lastToken();
+  }
+
+  private void discardAll() throws IOException {
+    if (session.inTransaction()) {
+      throw new Failure("25001", "DISCARD ALL cannot run inside a transaction");
+    }
+    closePortals();
+    statements.clear();
+    session.execute("RESET ALL").close();
+    applyInitialSettings();
+    wire.begin('C').string("DISCARD ALL").end();
+  }
+
+  private void deallocate(Lexeme name) throws IOException {
     if (name.is("ALL")) {
       statements.clear();
     } else if (statements.remove(name.value()) == null) {

@@ -23,6 +23,8 @@ record Request(String sql, int shift, Kind kind, int parameterCount) {
     ROLLBACK,
     /** Drops prepared statements. */
     DEALLOCATE,
+    /** DISCARD ALL, by which a pool cleans a connection for its next user. */
+    DISCARD,
     OTHER;
 
     boolean mayGiveRows() {
@@ -44,6 +46,7 @@ record Request(String sql, int shift, Kind kind, int parameterCount) {
           case "COMMIT", "END" -> Kind.COMMIT;
           case "ROLLBACK", "ABORT" -> Kind.ROLLBACK;
           case "DEALLOCATE" -> Kind.DEALLOCATE;
+          case "DISCARD" -> tokens.get(1).is("ALL") ? Kind.DISCARD : Kind.OTHER;
           default -> Kind.OTHER;
         };
     int highest =

@@ -127,12 +127,11 @@ public final class Server implements AutoCloseable {
     if (!seats.tryAcquire()) {
       throw new Failure("53300", "too many connections: the limit is " + options.maxConnections());
     }
-    String user = startup.getOrDefault("user", "");
     try (Client client =
-        new Client(wire, database.session(user), startup.getOrDefault("database", user))) {
+        new Client(wire, database.session(startup.getOrDefault("user", "")), startup)) {
       clients.put(client.cancelKey(), client);
       try {
-        client.converse(Login.settings(startup));
+        client.converse();
       } finally {
         clients.remove(client.cancelKey());
       }

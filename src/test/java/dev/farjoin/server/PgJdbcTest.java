@@ -113,9 +113,11 @@ class PgJdbcTest {
   }
 
   @Test
-  void optionsAreSettings() throws SQLException {
+  void optionsAreTheSettingsThatDiscardRestores() throws SQLException {
     try (Connection db = served.connect("options=-c%20pushdown=off")) {
+      Jdbc.run(db, "SET pushdown = on", "SET replan = off", "DISCARD ALL");
       assertThat(Jdbc.rows(db, "SHOW pushdown")).containsExactly("off");
+      assertThat(Jdbc.rows(db, "SHOW replan")).containsExactly("on");
     }
   }
 

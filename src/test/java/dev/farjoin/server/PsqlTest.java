@@ -87,12 +87,12 @@ class PsqlTest {
 
   @Test
   void listsAndDescribesTablesAtALink() throws Exception {
-    try (Connection far = DriverManager.getConnection("jdbc:h2:mem:psql;DATABASE_TO_LOWER=TRUE")) {
+    try (Connection far = DriverManager.getConnection("jdbc:h2:mem:psql")) {
       Jdbc.run(far, "CREATE TABLE emp (empno BIGINT NOT NULL)");
-      served.run("CREATE DATABASE LINK syd USING 'jdbc:h2:mem:psql;DATABASE_TO_LOWER=TRUE'");
-      assertThat(served.psql("\\dt")).doesNotContain("emp");
+      served.run("CREATE DATABASE LINK syd USING 'jdbc:h2:mem:psql'");
+      assertThat(served.psql("\\dt")).doesNotContain("EMP");
       assertThat(served.psql("\\dt *@syd", "\\d emp@syd"))
-          .contains("|emp@syd|table|", "empno|bigint||not null|");
+          .contains("|EMP@syd|table|", "EMPNO|bigint||not null|");
     }
   }
 
