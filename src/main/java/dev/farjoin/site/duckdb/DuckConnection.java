@@ -40,7 +40,6 @@ class DuckConnection extends JdbcConnection {
   private final Object life = new Object();
   private final List<Table> stages = new ArrayList<>();
   private long stageCount;
-  private boolean streaming = true;
 
   DuckConnection(Endpoint endpoint, DuckDBConnection duck, DuckDialect dialect) {
     super(endpoint, duck);
@@ -95,19 +94,17 @@ class DuckConnection extends JdbcConnection {
     return alone(
         () -> {
           // An open stream blocks other statements, and closing it early aborts the transaction.
-          if (streaming == transactions().isOpen()) {
-            run("SET jdbc_stream_results = " + !streaming);
-            streaming = !streaming;
+          if (transactions().isOpen()) {
+            return super.query(sql, types, check, expectedRows);
           }
-          return super.query(sql, types, check, expectedRows);
+          check(check);
+          return new ChunkRows(this, sql, types);
         });
   }
 
+  /** The JDBC results are finished in native memory before they are read. */
   @Override
   protected final void stream(Statement statement) {}
-
-  @Override
-  protected final void abandon(Statement statement) {}
 
   /** The driver's typed getters go through java.util's calendar; these do not. */
   @Override
@@ -244,7 +241,7 @@ class DuckConnection extends JdbcConnection {
   @Override
   public final void cancel() {
     synchronized (life) {
-      Interrupts.interrupt(duck);
+      DriverInternals.interrupt(duck);
     }
   }
 

@@ -40,7 +40,7 @@ public final class DuckVendor implements Vendor {
     Properties settings = new Properties();
     settings.put("autoinstall_known_extensions", "false");
     settings.put("autoload_known_extensions", "false");
-    settings.put("jdbc_stream_results", "true");
+    settings.put("jdbc_stream_results", "false");
     return settings;
   }
 
