@@ -59,7 +59,8 @@ final class Planning {
               first.pushdown(),
               first.adaptive(),
               true,
-              Set.of());
+              Set.of(),
+              0);
       return new Planner(sites, observed, request).plan(query.root(values));
     }
     if (recalled != null) {
@@ -74,6 +75,7 @@ final class Planning {
     if (learnt) {
       remember(null);
     }
+    request = request.after(plan);
     return new Planner(sites, observed, request)
         .plan(Steps.remainder(plan.last().step(), finished));
   }

@@ -74,7 +74,7 @@ public final class PreparedQuery {
     }
     Request request =
         new Request(
-            query.hints(), destination, settings.pushdown(), settings.replan(), false, Set.of());
+            query.hints(), destination, settings.pushdown(), settings.replan(), false, Set.of(), 0);
     return new Execution(
         new Planning(this, values, request, new KnownSites(knowledge, connections)),
         knowledge,

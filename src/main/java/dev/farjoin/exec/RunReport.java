@@ -3,6 +3,7 @@ package dev.farjoin.exec;
 import dev.farjoin.algebra.SiteId;
 import dev.farjoin.plan.Plan;
 import dev.farjoin.plan.PlannedStep;
+import dev.farjoin.plan.step.Step;
 import dev.farjoin.site.Traffic;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -96,6 +97,15 @@ public final class RunReport {
   /** In the order in which they started. */
   public List<Call> calls() {
     return List.copyOf(calls);
+  }
+
+  /** By {@link System#nanoTime}. */
+  public long startNanos() {
+    return startNanos;
+  }
+
+  long rows(Step.Id step) {
+    return calls().stream().filter(call -> call.step.id() == step).mapToLong(Call::rows).sum();
   }
 
   void planned(Plan plan) {

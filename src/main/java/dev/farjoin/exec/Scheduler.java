@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class Scheduler {
   private static final int MOST_CHANGES = 8;
   private static final int MOST_RUNNING = 32;
+  private static final long WATCH_SCOUTS_MILLIS = 5;
   private static final long CANCEL_AGAIN_MILLIS = 200;
 
   private final Planning planning;
@@ -44,6 +45,7 @@ final class Scheduler {
   private final BlockingQueue<Outcome> outcomes = new LinkedBlockingQueue<>();
   private final StepRunner runner;
   private Plan plan;
+  private boolean awaitingScouts;
   private Set<Step.Id> held = Set.of();
   private @Nullable String reasonToPlanAgain;
 
@@ -191,14 +193,14 @@ final class Scheduler {
           CompletableFuture<?> unused =
               stage.whenComplete((result, failure) -> outcomes.add(new Outcome(step, stage)));
         }
-        Outcome outcome = await();
-        finish(outcome.step, () -> Workers.result(outcome.stage));
+        await().ifPresent(outcome -> finish(outcome.step, () -> Workers.result(outcome.stage)));
       }
     } catch (RuntimeException | Error failure) {
       // Cancelling a statement would spoil the transaction that it is part of.
       if (!running.isEmpty() && !connections.inTransaction()) {
         cancellation.cancel(new Failure("57014", "another step of the statement failed"));
       }
+      awaitingScouts = false;
       while (!running.isEmpty()) {
         await();
       }
@@ -207,14 +209,27 @@ final class Scheduler {
   }
 
   private List<PlannedStep> ready() {
-    return waiting().stream()
-        .filter(
-            step ->
-                step != plan.last()
-                    && !held.contains(step.id())
-                    && stages.keySet().containsAll(step.sources()))
-        .limit(MOST_RUNNING - running.size())
-        .toList();
+    List<PlannedStep> able =
+        waiting().stream()
+            .filter(
+                step ->
+                    step != plan.last()
+                        && !held.contains(step.id())
+                        && stages.keySet().containsAll(step.sources()))
+            .limit(MOST_RUNNING - running.size())
+            .toList();
+    List<PlannedStep> cleared = able.stream().filter(this::isCleared).toList();
+    awaitingScouts = cleared.size() < able.size();
+    return cleared.isEmpty() && running.isEmpty() ? able : cleared;
+  }
+
+  private boolean isCleared(PlannedStep step) {
+    return plan.scouts().getOrDefault(step.id(), Set.of()).stream()
+        .allMatch(
+            scout ->
+                stages.containsKey(scout)
+                    || held.contains(scout)
+                    || SizeChecks.isLargeEnough(plan.step(scout), report.rows(scout)));
   }
 
   private List<PlannedStep> waiting() {
@@ -231,23 +246,21 @@ final class Scheduler {
     return () -> runner.stage(step, runner.prepare(current, step, lastUse));
   }
 
-  private Outcome await() {
-    while (true) {
-      Outcome outcome = poll();
-      if (outcome != null) {
-        running.remove(outcome.step.id());
-        return outcome;
-      }
-      cancellation.repeat();
-    }
-  }
-
-  private @Nullable Outcome poll() {
+  /** A step that has ended, unless it is time to look round first. */
+  private Optional<Outcome> await() {
     try {
-      return outcomes.poll(CANCEL_AGAIN_MILLIS, TimeUnit.MILLISECONDS);
+      Outcome outcome =
+          outcomes.poll(
+              awaitingScouts ? WATCH_SCOUTS_MILLIS : CANCEL_AGAIN_MILLIS, TimeUnit.MILLISECONDS);
+      if (outcome == null) {
+        cancellation.repeat();
+      } else {
+        running.remove(outcome.step.id());
+      }
+      return Optional.ofNullable(outcome);
     } catch (InterruptedException interrupted) {
       cancellation.cancel(new Failure("57014", "the statement's thread was interrupted"));
-      return null;
+      return Optional.empty();
     }
   }
 

@@ -39,6 +39,11 @@ final class SizeChecks {
     return ratio > FAR || ratio < 1 / FAR;
   }
 
+  /** Whether a running step has already given too many rows to turn out far below its estimate. */
+  static boolean isLargeEnough(PlannedStep step, long rowsSoFar) {
+    return rowsSoFar > step.estimate().rows() / (2 * FAR);
+  }
+
   /** Much is shipped to a table because it is believed large: makes sure that it is not tiny. */
   void beforeShipping(PlannedStep step, List<Assembler.Statement> statements) {
     if (!planning.isAdaptive()

@@ -74,7 +74,7 @@ final class StepRunner {
   }
 
   Stage stage(PlannedStep step, List<Assembler.Statement> statements) {
-    Source source = new Source(step.name());
+    Source source = new Source(":" + step.name());
     Table table = connections.local().createStage(Exprs.types(step.step().columns()));
     long rows = load(step, statements, table);
     sizes.afterFetching(step, rows);

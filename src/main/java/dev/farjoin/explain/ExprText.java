@@ -37,7 +37,13 @@ final class ExprText {
       scans.forEach(
           scan ->
               scan.columns()
-                  .forEach(column -> qualifiers.put(column, scan.source().alias() + ".")));
+                  .forEach(
+                      column ->
+                          qualifiers.put(
+                              column,
+                              scan.source().alias().startsWith(":")
+                                  ? ""
+                                  : scan.source().alias() + ".")));
     }
   }
 

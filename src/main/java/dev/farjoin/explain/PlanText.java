@@ -88,14 +88,17 @@ public final class PlanText {
             : "to %s, %s (%s bytes); "
                 .formatted(
                     step.site(), String.join(" and ", sent), TextTable.brief(step.bytesSent()));
-    return "%sfrom %s, %s rows (%s bytes); %d round trip%s"
+    return "%sfrom %s, %s (%s bytes); %s"
         .formatted(
             out,
             step.site(),
-            TextTable.brief(step.estimate().rows()),
+            counted(step.estimate().rows(), "row"),
             TextTable.brief(step.bytesReceived()),
-            step.roundTrips(),
-            step.roundTrips() == 1 ? "" : "s");
+            counted(step.roundTrips(), "round trip"));
+  }
+
+  private static String counted(double count, String noun) {
+    return TextTable.brief(count) + " " + noun + (Math.round(count) == 1 ? "" : "s");
   }
 
   private static String hint(HintReport hint) {

@@ -6,18 +6,21 @@ import dev.farjoin.plan.step.Outline;
 import dev.farjoin.plan.step.Step;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * How a query will run.
  *
  * @param steps each after those that it reads; the last gives the result
  * @param figures the estimates for the steps' operators, by identity
+ * @param scouts for some steps, others that should first show themselves as large as expected
  * @param notes why work stayed local, and the like
  * @param fixed whether it must not be planned again, as where it follows a hint
  */
 public record Plan(
     List<PlannedStep> steps,
     Map<Rel, Figures> figures,
+    Map<Step.Id, Set<Step.Id>> scouts,
     List<String> notes,
     List<HintReport> hints,
     boolean fixed) {

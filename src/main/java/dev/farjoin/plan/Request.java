@@ -14,6 +14,7 @@ import java.util.Set;
  * @param adaptive whether steps may be stopped in order to plan again
  * @param explained whether figures are wanted even where no decision needs them
  * @param noShipping sites that turned out unable to take this statement's values
+ * @param stepsBefore how many steps the run's earlier plans have named
  */
 public record Request(
     List<Hint> hints,
@@ -21,7 +22,8 @@ public record Request(
     boolean pushdown,
     boolean adaptive,
     boolean explained,
-    Set<SiteId> noShipping) {
+    Set<SiteId> noShipping,
+    int stepsBefore) {
 
   public Request withoutShippingTo(SiteId site) {
     return new Request(
@@ -30,14 +32,26 @@ public record Request(
         pushdown,
         adaptive,
         explained,
-        Set.copyOf(Sets.union(noShipping, Set.of(site))));
+        Set.copyOf(Sets.union(noShipping, Set.of(site))),
+        stepsBefore);
   }
 
   public Request withoutPushdown() {
-    return new Request(hints, destination, false, adaptive, explained, noShipping);
+    return new Request(hints, destination, false, adaptive, explained, noShipping, stepsBefore);
+  }
+
+  public Request after(Plan plan) {
+    return new Request(
+        hints,
+        destination,
+        pushdown,
+        adaptive,
+        explained,
+        noShipping,
+        stepsBefore + plan.steps().size());
   }
 
   public Request withoutRowLimits() {
-    return new Request(hints, destination, pushdown, false, explained, noShipping);
+    return new Request(hints, destination, pushdown, false, explained, noShipping, stepsBefore);
   }
 }

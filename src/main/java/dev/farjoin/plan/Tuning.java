@@ -37,12 +37,14 @@ final class Tuning {
   private static final double SLICE_SECONDS = 0.15;
   private static final double LIMITED_UP_TO_ROWS = 100_000;
 
+  private final Context context;
   private final Sites sites;
   private final Estimator estimator;
   private final CostModel costs;
   private final Hints hints;
 
   Tuning(Context context) {
+    this.context = context;
     this.sites = context.sites();
     this.estimator = context.estimator();
     this.costs = context.costs();
@@ -56,7 +58,7 @@ final class Tuning {
       PlannedStep only =
           new PlannedStep(
               root,
-              "s1",
+              "s" + (request.stepsBefore() + 1),
               sites.dialect(root.site()),
               Map.of(),
               Set.of(),
@@ -68,7 +70,7 @@ final class Tuning {
               1,
               false,
               1);
-      return new Plan(List.of(only), Map.of(), notes, hints.report(), true);
+      return new Plan(List.of(only), Map.of(), Map.of(), notes, hints.report(), true);
     }
     boolean mayStop = request.pushdown() && request.adaptive() && !hints.shapeJoins();
     Set<Step.Id> joined = mayStop ? joinedSteps(root) : Set.of();
@@ -89,7 +91,7 @@ final class Tuning {
       planned.add(
           new PlannedStep(
               step,
-              "s" + (planned.size() + 1),
+              "s" + (request.stepsBefore() + planned.size() + 1),
               sites.dialect(step.site()),
               mirrors(step),
               Steps.sources(step),
@@ -106,7 +108,12 @@ final class Tuning {
       }
     }
     return new Plan(
-        planned, figures, notes, hints.report(), hints.shapeJoins() || !request.pushdown());
+        planned,
+        figures,
+        mayStop ? Scouting.of(steps, context) : Map.of(),
+        notes,
+        hints.report(),
+        hints.shapeJoins() || !request.pushdown());
   }
 
   private Map<Table, Mirror> mirrors(Step step) {

@@ -1,0 +1,89 @@
+package dev.farjoin.plan;
+
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.Join;
+import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.plan.place.Context;
+import dev.farjoin.plan.step.Step;
+import dev.farjoin.plan.step.Steps;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Finds the large fetches that should wait to see how another step turns out. A table is fetched
+ * whole because the other side of its join is expected to be large too; if that expectation is a
+ * guess, a moment's delay may show that a few keys would do.
+ */
+final class Scouting {
+  private static final double LARGE_BYTES = 500_000;
+
+  private final Context context;
+  private final Map<Step.Id, Set<Step.Id>> scouts = new HashMap<>();
+
+  private Scouting(Context context) {
+    this.context = context;
+  }
+
+  /** For each step that should wait, the steps that it waits for. */
+  static Map<Step.Id, Set<Step.Id>> of(List<Step> steps, Context context) {
+    Scouting scouting = new Scouting(context);
+    for (Step step : steps) {
+      if (step.site().isLocal()) {
+        Steps.forEachWithin(step.input(), scouting::visit);
+      }
+    }
+    return scouting.scouts;
+  }
+
+  private void visit(Rel rel) {
+    if (rel instanceof Join join && join.kind() != Join.Kind.FULL && !join.conditions().isEmpty()) {
+      boolean eitherSide = join.kind() == Join.Kind.INNER || join.kind() == Join.Kind.SEMI;
+      int doubt = doubt(join.left()) - doubt(join.right());
+      if (!eitherSide || doubt > 0 || (doubt == 0 && bytes(join.left()) < bytes(join.right()))) {
+        scout(join.left(), join.right());
+      } else {
+        scout(join.right(), join.left());
+      }
+    }
+  }
+
+  private void scout(Rel ahead, Rel behind) {
+    if (doubt(ahead) == 0) {
+      return;
+    }
+    for (Step step : fetches(behind)) {
+      if (context.costs().fetchBytes(step) > LARGE_BYTES) {
+        fetches(ahead)
+            .forEach(
+                scout ->
+                    scouts.computeIfAbsent(step.id(), unused -> new HashSet<>()).add(scout.id()));
+      }
+    }
+  }
+
+  /** A table's size is known, a filter's is estimated, and a join's or a view's is guessed. */
+  private static int doubt(Rel rel) {
+    int doubt = 0;
+    for (Rel node : Rels.find(rel, Rel.class)) {
+      if (node instanceof Join || (node instanceof Scan scan && scan.table().view())) {
+        return 2;
+      } else if (node instanceof Filter filter) {
+        doubt = Math.max(doubt, filter.input() instanceof Scan ? 1 : 2);
+      }
+    }
+    return doubt;
+  }
+
+  private double bytes(Rel rel) {
+    return fetches(rel).stream().mapToDouble(context.costs()::fetchBytes).sum();
+  }
+
+  private static List<Step> fetches(Rel rel) {
+    return Rels.find(rel, Step.class).stream().filter(step -> !step.site().isLocal()).toList();
+  }
+}
