@@ -10,7 +10,7 @@ public enum Alarm {
   OVERFLOW("22003", "numeric value out of range"),
   NOT_A_NUMBER("22018", "the text is not a number"),
   DATE_OVERFLOW("22008", "the date is outside the years 1 to 9999"),
-  DOMAIN("22023", "the argument is outside the function's domain"),
+  DOMAIN("22023", "the function is not defined for this argument"),
   SEVERAL_ROWS("21000", "a subquery used as a value returned more than one row"),
   TOO_LONG("54000", "the text is too long to be sorted or joined up here; SET pushdown = off"),
   MISFIT("22000", "a value has outgrown the type that was fitted to its column");

@@ -6,9 +6,13 @@ import dev.farjoin.error.Failure;
 import dev.farjoin.site.Endpoint;
 import dev.farjoin.site.RowSink;
 import dev.farjoin.site.RowSource;
+import dev.farjoin.site.common.Storage.Lookup;
 import dev.farjoin.site.jdbc.JdbcConnection;
 import java.math.BigDecimal;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -16,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A site with columns that can hold more than any of our types, such as a NUMBER of no precision.
@@ -34,8 +39,20 @@ public abstract class FittingConnection extends JdbcConnection {
   /** As {@link #describe}, from the catalog alone; the version covers all of that. */
   protected abstract List<Table> declared(List<String> path);
 
-  /** The field for values that have this type, or TEXT where no other holds them. */
-  protected abstract Table.Field fitted(Table.Field declared, Type type);
+  /**
+   * The field for values that have this type, or TEXT where no other holds them. By default the
+   * site works on the true values, and a type that is too tight shows when one is read.
+   */
+  protected Table.Field fitted(Table.Field declared, Type type) {
+    Storage storage = Storage.of(declared);
+    return (type.isExact() ? storage : storage.lookingUp(Lookup.NONE))
+        .field(declared.name(), type, declared.nullable());
+  }
+
+  /** As {@link #declared}, for a table's own path, which a site may find more cheaply. */
+  protected List<Table> current(List<String> path) {
+    return declared(path);
+  }
 
   /** A query of this many of the select's rows. */
   protected String firstRows(String select, int count) {
@@ -50,7 +67,7 @@ public abstract class FittingConnection extends JdbcConnection {
   @Override
   public void check(Collection<Table> tables) {
     for (Table table : tables) {
-      if (declared(table.path()).stream()
+      if (current(table.path()).stream()
           .noneMatch(
               now -> now.path().equals(table.path()) && now.version().equals(table.version()))) {
         throw changed(table);
@@ -83,17 +100,17 @@ public abstract class FittingConnection extends JdbcConnection {
             .collect(Collectors.joining("", "CASE WHEN v IS NULL THEN 0", " ELSE 99 END"));
     return list(
             "SELECT MAX(ABS(v)), MAX(" + scale + ") FROM " + values,
-            row -> {
-              BigDecimal largest =
-                  Objects.requireNonNullElse(row.getBigDecimal(1), BigDecimal.ZERO);
-              int whole =
-                  largest.signum() == 0 ? 0 : Math.max(0, largest.precision() - largest.scale());
-              int fraction = row.getInt(2);
-              return whole + fraction > Type.MAX_DIGITS
-                  ? Type.TEXT
-                  : Type.decimal(Type.MAX_DIGITS, fraction);
-            })
+            row ->
+                holding(
+                    Objects.requireNonNullElse(row.getBigDecimal(1), BigDecimal.ZERO),
+                    row.getInt(2)))
         .get(0);
+  }
+
+  /** The type for numbers up to this size, with this many fraction digits. */
+  protected static Type holding(BigDecimal largest, int scale) {
+    int whole = largest.signum() == 0 ? 0 : Math.max(0, largest.precision() - largest.scale());
+    return whole + scale > Type.MAX_DIGITS ? Type.TEXT : Type.decimal(Type.MAX_DIGITS, scale);
   }
 
   @Override
@@ -135,6 +152,28 @@ public abstract class FittingConnection extends JdbcConnection {
     } catch (Failure failure) {
       throw explain(failure, check);
     }
+  }
+
+  /** Some drivers want a NULL's type. */
+  @Override
+  protected void bind(
+      PreparedStatement insert, int index, Table.Field field, @Nullable Object value)
+      throws SQLException {
+    if (value != null) {
+      super.bind(insert, index, field, value);
+      return;
+    }
+    insert.setNull(
+        index,
+        switch (field.type().kind()) {
+          case BOOLEAN, INTEGER, BIGINT, DECIMAL -> Types.NUMERIC;
+          case REAL, DOUBLE -> Types.DOUBLE;
+          case TEXT -> Types.VARCHAR;
+          case BINARY -> Types.VARBINARY;
+          case DATE -> Types.DATE;
+          case TIME -> Types.TIME;
+          case TIMESTAMP, TIMESTAMP_TZ -> Types.TIMESTAMP;
+        });
   }
 
   /** A schema change where the failure came of a type that was fitted too tightly. */

@@ -13,7 +13,6 @@ import dev.farjoin.site.sql.SqlDialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -84,20 +83,12 @@ final class H2Connection extends FittingConnection {
             row -> List.of(row.getString(1), row.getString(2)))
         .stream()
         .filter(found -> Metadata.endsWith(found, path))
-        .flatMap(found -> exactly(found).stream())
+        .flatMap(found -> current(found).stream())
         .toList();
   }
 
   @Override
-  public void check(Collection<Table> tables) {
-    for (Table table : tables) {
-      if (exactly(table.path()).stream().noneMatch(now -> now.version().equals(table.version()))) {
-        throw changed(table);
-      }
-    }
-  }
-
-  private List<Table> exactly(List<String> path) {
+  protected List<Table> current(List<String> path) {
     boolean view =
         list(
                 "SELECT TABLE_TYPE FROM INFORMATION_SCHEMA.TABLES" + OF_TABLE,

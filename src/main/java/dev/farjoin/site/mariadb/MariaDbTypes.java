@@ -92,8 +92,11 @@ final class MariaDbTypes {
     boolean unsigned = column.columnType.contains("unsigned");
     int magnitude = unsigned ? bits : bits - 1;
     BigDecimal end = BigDecimal.valueOf(2).pow(magnitude);
-    return Storage.plain(column.columnType)
-        .between(unsigned ? BigDecimal.ZERO : end.negate(), end.subtract(BigDecimal.ONE))
+    Storage plain = Storage.plain(column.columnType);
+    return (bits >= 32 && !unsigned
+            ? plain
+            : plain.between(
+                unsigned ? BigDecimal.ZERO : end.negate(), end.subtract(BigDecimal.ONE)))
         .field(
             column.name,
             magnitude < 32 ? Type.INTEGER : magnitude < 64 ? Type.BIGINT : Type.decimal(20, 0),

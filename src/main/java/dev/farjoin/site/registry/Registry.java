@@ -1,14 +1,17 @@
 package dev.farjoin.site.registry;
 
-import dev.farjoin.error.Failure;
 import dev.farjoin.site.Endpoint;
 import dev.farjoin.site.SiteConnection;
 import dev.farjoin.site.Vendor;
 import dev.farjoin.site.duckdb.DuckVendor;
 import dev.farjoin.site.h2.H2Vendor;
 import dev.farjoin.site.mariadb.MariaDbVendor;
+import dev.farjoin.site.oracle.OracleVendor;
 import dev.farjoin.site.postgres.PostgresVendor;
 import dev.farjoin.site.sqlite.SqliteVendor;
+import dev.farjoin.site.sqlserver.SqlServerVendor;
+import dev.farjoin.site.standard.StandardVendor;
+import dev.farjoin.site.trino.TrinoVendor;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -20,7 +23,10 @@ public final class Registry {
           new DuckVendor(),
           new MariaDbVendor(),
           new SqliteVendor(),
-          new H2Vendor());
+          new H2Vendor(),
+          new OracleVendor(),
+          new SqlServerVendor(),
+          new TrinoVendor());
 
   private final NamesFile names;
   private final DriversFolder drivers;
@@ -63,7 +69,7 @@ public final class Registry {
         return vendor;
       }
     }
-    throw Failure.unsupported(drivers.driverFor(url).getClass().getName());
+    return new StandardVendor(drivers.driverFor(url));
   }
 
   private static Path location(String property, String variable, String usualName) {

@@ -68,7 +68,7 @@ final class QueryWriter {
     String select =
         block.compound != null && values.equals(plain)
             ? block.compound
-            : block.text(dialect, Block.selectList(values, false), true);
+            : block.text(dialect, Block.selectList(values, dialect.namesOutput()), true);
     return with.isEmpty() ? select : "WITH " + String.join(", ", with) + " " + select;
   }
 

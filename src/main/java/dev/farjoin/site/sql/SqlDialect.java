@@ -242,6 +242,11 @@ public abstract class SqlDialect implements Dialect {
     return "";
   }
 
+  /** Whether the outermost select list needs aliases, as its columns may not share a name. */
+  protected boolean namesOutput() {
+    return false;
+  }
+
   /** A subquery as a value. */
   protected Sql scalar(String select, Type type) {
     return Sql.atom("(" + select + ")", type);

@@ -1,0 +1,215 @@
+package dev.farjoin.site.standard;
+
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.site.Endpoint;
+import dev.farjoin.site.TableStatistics;
+import dev.farjoin.site.common.FittingConnection;
+import dev.farjoin.site.common.IsoTimes;
+import dev.farjoin.site.common.Metadata;
+import dev.farjoin.site.common.Sampler;
+import dev.farjoin.site.jdbc.ValueReader;
+import dev.farjoin.site.sql.Literals;
+import dev.farjoin.site.sql.SqlDialect;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.OffsetDateTime;
+import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A connection that knows its database only through JDBC's metadata. */
+final class StandardConnection extends FittingConnection {
+  private final Abilities abilities;
+  private final StandardDialect dialect;
+  private final DatabaseMetaData about;
+  private final @Nullable String catalog;
+  private final @Nullable String schema;
+
+  private record Found(@Nullable String schema, String name, String type) {
+    List<String> path() {
+      return schema == null ? List.of(name) : List.of(schema, name);
+    }
+  }
+
+  StandardConnection(Endpoint endpoint, Connection jdbc) throws SQLException {
+    super(endpoint, jdbc);
+    about = jdbc.getMetaData();
+    abilities = Abilities.of(jdbc);
+    dialect = new StandardDialect(abilities);
+    catalog = jdbc.getCatalog();
+    schema = about.supportsSchemasInDataManipulation() ? jdbc.getSchema() : null;
+  }
+
+  @Override
+  public SqlDialect dialect() {
+    return dialect;
+  }
+
+  @Override
+  public List<List<String>> listTables() {
+    return find(null).stream()
+        .filter(table -> !table.type.startsWith("SYSTEM"))
+        .map(Found::path)
+        .toList();
+  }
+
+  private List<Found> find(@Nullable String inSchema) {
+    return call(
+            () ->
+                mapAll(
+                    about.getTables(catalog, inSchema, "%", null),
+                    row ->
+                        new Found(
+                            row.getString(2),
+                            row.getString(3),
+                            Objects.toString(row.getString(4), ""))))
+        .stream()
+        .filter(table -> inSchema == null || inSchema.equals(table.schema))
+        .filter(
+            table -> table.type.isEmpty() || table.type.matches("(?i).*(TABLE|VIEW|SYNONYM|ALIAS)"))
+        .toList();
+  }
+
+  @Override
+  protected List<Table> declared(List<String> path) {
+    List<Metadata.ColumnRow> rows = new ArrayList<>();
+    for (Found table : find(path.size() == 1 ? schema : null)) {
+      if (Metadata.endsWith(table.path(), path)) {
+        rows.addAll(call(() -> columns(table)));
+      }
+    }
+    return Metadata.tables(endpoint().site(), path, rows);
+  }
+
+  private List<Metadata.ColumnRow> columns(Found table) throws SQLException {
+    boolean view = !table.type.toUpperCase(Locale.ROOT).endsWith("TABLE");
+    List<String> key =
+        view
+            ? List.of()
+            : mapAll(
+                about.getPrimaryKeys(catalog, table.schema, table.name), row -> row.getString(4));
+    // The names are patterns, in which an underscore matches other tables too.
+    return mapAll(
+            about.getColumns(catalog, table.schema, table.name, "%"),
+            row -> {
+              Found owner = new Found(row.getString(2), row.getString(3), table.type);
+              StandardTypes.Declared column =
+                  new StandardTypes.Declared(
+                      row.getString(4),
+                      row.getInt(5),
+                      row.getString(6),
+                      row.getInt(7),
+                      row.getInt(9),
+                      view || row.getInt(11) != DatabaseMetaData.columnNoNulls);
+              return new Metadata.ColumnRow(
+                  owner.path(),
+                  view,
+                  StandardTypes.field(column, abilities),
+                  key.contains(column.name()));
+            })
+        .stream()
+        .filter(column -> column.path().equals(table.path()))
+        .toList();
+  }
+
+  @Override
+  protected String firstRows(String select, int count) {
+    return abilities.fetch()
+        ? super.firstRows(select, count)
+        : abilities.limit() ? select + " LIMIT " + count : select;
+  }
+
+  /** Here, as the database may lack the functions. */
+  @Override
+  protected Type fit(Table.Field field, String values) {
+    return call(
+        () -> {
+          BigDecimal largest = BigDecimal.ZERO;
+          int scale = 0;
+          try (Statement statement = jdbc().createStatement();
+              ResultSet rows = statement.executeQuery("SELECT v FROM " + values)) {
+            while (rows.next()) {
+              BigDecimal number =
+                  Objects.requireNonNullElse(rows.getBigDecimal(1), BigDecimal.ZERO);
+              largest = largest.max(number.abs());
+              scale = Math.max(scale, number.stripTrailingZeros().scale());
+            }
+          }
+          return holding(largest, scale);
+        });
+  }
+
+  @Override
+  public TableStatistics statistics(Table table) {
+    List<TableStatistics.Index> indexes = Metadata.indexes(this, table, null);
+    if (table.view()) {
+      return Sampler.unsampled(table, Double.NaN, indexes);
+    }
+    // JDBC has a place for a row count, which few drivers fill. Counting stops at a million.
+    String some = firstRows("SELECT 1 AS v FROM " + dialect.path(table.path()), 1_000_000);
+    double rows = list("SELECT COUNT(*) FROM (" + some + ") s", row -> row.getDouble(1)).get(0);
+    return Sampler.sample(this, table, rows, indexes);
+  }
+
+  @Override
+  protected void startSnapshot() throws SQLException {
+    if (about.supportsTransactions()) {
+      for (int level :
+          new int[] {Connection.TRANSACTION_REPEATABLE_READ, Connection.TRANSACTION_SERIALIZABLE}) {
+        if (about.supportsTransactionIsolationLevel(level)) {
+          jdbc().setTransactionIsolation(level);
+        }
+      }
+      super.startSnapshot();
+    }
+  }
+
+  @Override
+  protected void endSnapshot() throws SQLException {
+    if (about.supportsTransactions()) {
+      super.endSnapshot();
+    }
+  }
+
+  /**
+   * As text, since not every driver knows java.time, and java.sql's classes shift with the zone.
+   */
+  @Override
+  protected ValueReader reader(Type type) {
+    return switch (type.kind()) {
+      case DATE, TIME, TIMESTAMP ->
+          ValueReader.of((row, column) -> IsoTimes.parse(row.getString(column), type));
+      default -> ValueReader.standard(type);
+    };
+  }
+
+  @Override
+  protected void bind(
+      PreparedStatement insert, int index, Table.Field field, @Nullable Object value)
+      throws SQLException {
+    if (value == null) {
+      insert.setNull(index, insert.getParameterMetaData().getParameterType(index));
+    } else {
+      boolean zoneless = value instanceof Temporal && !(value instanceof OffsetDateTime);
+      insert.setObject(index, zoneless ? Literals.plain(value) : value);
+    }
+  }
+
+  @Override
+  protected String placeholder(Table.Field field) {
+    return switch (field.type().kind()) {
+      case DATE, TIME, TIMESTAMP ->
+          "CAST(CAST(? AS VARCHAR(30)) AS " + dialect.typeName(field.type()) + ")";
+      default -> "?";
+    };
+  }
+}
