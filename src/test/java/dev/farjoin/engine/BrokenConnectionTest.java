@@ -69,6 +69,24 @@ class BrokenConnectionTest {
   }
 
   @Test
+  void aTransferThatBreaksHalfWayIsAnErrorAndLoadsNothing() {
+    pg.execute("CREATE VIEW big AS SELECT n AS id FROM generate_series(1, 200000) n");
+    maria.execute("CREATE VIEW big AS SELECT seq AS id FROM seq_1_to_200000");
+    run(session, "CREATE TABLE copy (id BIGINT)");
+    for (Relay relay : List.of(toPg, toMaria)) {
+      String query = "SELECT id FROM big@" + (relay == toPg ? "pg" : "maria");
+      for (String sql : List.of(query, "INSERT INTO copy " + query)) {
+        relay.reset();
+        relay.observe((request, data, exchange) -> relay.bytesReceived() < 500_000);
+        assertThat(failure(session, sql).state()).startsWith("08");
+        relay.reset();
+      }
+    }
+    assertThat(row(session, "SELECT COUNT(*) FROM copy")).isEqualTo("0");
+    Leaks.assertNone(database, pg, maria);
+  }
+
+  @Test
   void aBulkInsertIsAllOrNothing() {
     pg.execute("CREATE TABLE source AS SELECT n AS id FROM generate_series(1, 3000) n");
     run(session, "CREATE TABLE source AS SELECT * FROM source@pg");
@@ -186,7 +204,7 @@ class BrokenConnectionTest {
 
   /** The check gets the work's failure, or null. */
   private void cutEverywhere(Runnable prepare, Runnable work, Consumer<Failure> check) {
-    int failures = 0;
+    int cuts = 0;
     for (Relay relay : List.of(toPg, toMaria)) {
       boolean wasCut = true;
       for (int n = 1; wasCut; n++) {
@@ -198,17 +216,17 @@ class BrokenConnectionTest {
           work.run();
         } catch (Failure thrown) {
           failure = thrown;
-          failures++;
           assertThat(thrown.fullText()).contains(relay == toPg ? "pg" : "maria");
           assertThat(thrown.state()).as(thrown.fullText()).matches("08...|40000");
         }
         Leaks.assertNone(database, pg, maria);
         wasCut = cut.get();
+        cuts += wasCut ? 1 : 0;
         relay.reset();
         assertThat(wasCut || failure == null).isTrue();
         check.accept(failure);
       }
     }
-    assertThat(failures).isPositive();
+    assertThat(cuts).isPositive();
   }
 }

@@ -40,7 +40,9 @@ final class Leaks {
     }
     pooled.forEach(local::giveBack);
     for (Site site : sites) {
-      await(site.kind() + " has no transaction", () -> transactions(site).isEmpty());
+      List<String> open = transactions(site);
+      await(
+          site.kind() + " has ended " + open, () -> open.isEmpty() || transactions(site).isEmpty());
     }
   }
 
@@ -76,7 +78,7 @@ final class Leaks {
             site.kind() == Site.Kind.POSTGRES
                 ? "SELECT query FROM pg_stat_activity WHERE datname = current_database()"
                     + " AND pid <> pg_backend_pid() AND xact_start IS NOT NULL"
-                : "SELECT id FROM information_schema.processlist WHERE db = database()"
+                : "SELECT info FROM information_schema.processlist WHERE db = database()"
                     + " AND id <> connection_id() AND command <> 'Sleep'");
     return open.isEmpty() ? prepared(site) : open;
   }

@@ -67,7 +67,8 @@ public final class Sessions {
 
   /** Waits for what another thread or process is about to bring about. */
   public static void await(String what, BooleanSupplier done) {
-    long deadline = System.nanoTime() + Duration.ofSeconds(60).toNanos();
+    long deadline =
+        System.nanoTime() + Duration.ofSeconds(Integer.getInteger("patience", 60)).toNanos();
     while (!done.getAsBoolean()) {
       if (System.nanoTime() > deadline) {
         throw new AssertionError("gave up waiting until " + what);
