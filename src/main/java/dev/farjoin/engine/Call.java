@@ -20,6 +20,7 @@ import dev.farjoin.exec.transaction.Transaction;
 import dev.farjoin.site.Change;
 import dev.farjoin.site.LocalConnection;
 import dev.farjoin.sql.Parsed;
+import dev.farjoin.sql.Statement;
 import dev.farjoin.write.Misfit;
 import dev.farjoin.write.WriteContext;
 import java.time.ZonedDateTime;
@@ -181,6 +182,10 @@ final class Call implements WriteContext {
     Execution execution =
         query.start(this::valueOf, session().settings().forQueries(), connections, destination);
     executions.add(execution);
+    if (parsed.statement() instanceof Statement.Explain) {
+      // Asked for before the run, the plan keeps its estimates.
+      execution.plan();
+    }
     return execution;
   }
 

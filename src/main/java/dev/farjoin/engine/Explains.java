@@ -7,6 +7,9 @@ import dev.farjoin.bind.Bound;
 import dev.farjoin.bind.Change;
 import dev.farjoin.bind.Namespace;
 import dev.farjoin.error.Failure;
+import dev.farjoin.explain.Analysis;
+import dev.farjoin.explain.AnalysisPage;
+import dev.farjoin.explain.AnalysisText;
 import dev.farjoin.explain.PlanText;
 import dev.farjoin.sql.Ddl;
 import dev.farjoin.sql.Dml;
@@ -24,10 +27,7 @@ final class Explains implements Handler<Statement.Explain> {
 
   @Override
   public Result run(Call call, Statement.Explain explain) {
-    if (explain.analyze() || explain.html()) {
-      throw Failure.unsupported("EXPLAIN ANALYZE");
-    }
-    List<String> lines = lines(call, explain.statement());
+    List<String> lines = explain.analyze() ? measure(call, explain) : estimate(call, explain);
     if (explain.stored()) {
       call.session().storePlan(lines);
       return FixedResult.done("EXPLAIN");
@@ -40,6 +40,11 @@ final class Explains implements Handler<Statement.Explain> {
     return new Description(
         Handlers.of(explain.statement()).describe(call, explain.statement()).parameters(),
         explain.stored() ? List.of() : Results.texts(OUTPUT));
+  }
+
+  @Override
+  public boolean writes(Statement.Explain explain) {
+    return explain.analyze() && Handlers.of(explain.statement()).writes(explain.statement());
   }
 
   static boolean isDisplay(List<Name> path) {
@@ -72,7 +77,24 @@ final class Explains implements Handler<Statement.Explain> {
         List.of(SystemView.field(OUTPUT, Type.TEXT)));
   }
 
+  private static List<String> measure(Call call, Statement.Explain explain) {
+    Statement statement = explain.statement();
+    Analysis analysis = Analyses.run(call, statement, () -> lines(call, statement));
+    return explain.html() ? List.of(AnalysisPage.html(analysis)) : AnalysisText.lines(analysis);
+  }
+
+  private static List<String> estimate(Call call, Statement.Explain explain) {
+    if (explain.html()) {
+      throw Failure.unsupported("FORMAT HTML without ANALYZE")
+          .withHint("Use EXPLAIN (ANALYZE, FORMAT HTML), which runs the statement.");
+    }
+    return lines(call, explain.statement());
+  }
+
   private static List<String> lines(Call call, Statement statement) {
+    if (statement instanceof Statement.CopyTo copy) {
+      return PlanText.lines(Queries.start(call, Queries.bind(call, copy.query())).plan(), "COPY");
+    }
     if (statement instanceof Statement.Select select) {
       return PlanText.lines(
           Queries.start(call, Queries.bind(call, select.query())).plan(), "SELECT");

@@ -20,6 +20,8 @@ final class Handlers {
     add(Dml.class, new Changes());
     add(Statement.Explain.class, new Explains());
     add(Ddl.CreateTable.class, new CreateTables());
+    add(Statement.CopyFrom.class, new Copies.From());
+    add(Statement.CopyTo.class, new Copies.To());
     add(Ddl.Drop.class, new Drops());
     write(Ddl.CreateIndex.class, "CREATE INDEX", Definitions::createIndex);
     write(Ddl.CreateView.class, "CREATE VIEW", Definitions::createView);
@@ -41,15 +43,13 @@ final class Handlers {
         (call, it) -> call.session().endTransaction(call.connections().cancellation()));
     command(
         Statement.Rollback.class, "ROLLBACK", (call, it) -> call.session().endTransaction(null));
-    command(
-        Statement.SetOption.class,
-        "SET",
-        (call, it) -> call.session().settings().set(it.name(), it.value()));
+    command(Statement.SetOption.class, "SET", Tracer::set);
+    command(Statement.CancelSession.class, "ALTER SYSTEM", SessionMonitor::stop);
 
     add(Statement.ShowOption.class, new ShowSettings());
     listing(Statement.ShowLinks.class, Browser.LINKS, (browser, it) -> browser.showLinks());
     listing(Statement.ShowTables.class, Browser.TABLES, (browser, it) -> browser.show(it.link()));
-    listing(Statement.Describe.class, Browser.COLUMNS, (browser, it) -> browser.show(it.name()));
+    add(Statement.Describe.class, new Listing<>(Browser.COLUMNS, Peers::describe));
   }
 
   private Handlers() {}
@@ -80,7 +80,7 @@ final class Handlers {
 
   private static <S extends Statement> void listing(
       Class<S> kind, List<Heading> columns, BiFunction<Browser, S, List<@Nullable Object[]>> rows) {
-    add(kind, new Listing<>(columns, rows));
+    add(kind, new Listing<>(columns, (call, it) -> rows.apply(new Browser(call), it)));
   }
 
   private record Command<S extends Statement>(
@@ -98,11 +98,11 @@ final class Handlers {
   }
 
   private record Listing<S extends Statement>(
-      List<Heading> columns, BiFunction<Browser, S, List<@Nullable Object[]>> rows)
+      List<Heading> columns, BiFunction<Call, S, List<@Nullable Object[]>> rows)
       implements Handler<S> {
     @Override
     public Result run(Call call, S statement) {
-      return FixedResult.of("SHOW", columns, rows.apply(new Browser(call), statement));
+      return FixedResult.of("SHOW", columns, rows.apply(call, statement));
     }
 
     @Override

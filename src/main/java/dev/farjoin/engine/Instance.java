@@ -39,6 +39,8 @@ final class Instance implements AutoCloseable {
   private final AtomicLong sessionIds = new AtomicLong();
   private final List<Consumer<FinishedStatement>> listeners = new CopyOnWriteArrayList<>();
   private final Object administration = new Object();
+  private final Monitor monitor = new Monitor();
+  private final Tracer tracer;
   private final LocalPool local;
   private final CatalogStore store;
   private final Links links;
@@ -48,6 +50,9 @@ final class Instance implements AutoCloseable {
   /** In memory where there is no directory; closes the directory where it fails. */
   Instance(@Nullable Directory directory) {
     this.directory = directory;
+    tracer = new Tracer(directory == null ? Path.of("").toAbsolutePath() : directory.path());
+    listeners.add(monitor::record);
+    listeners.add(tracer::record);
     LocalDatabase.Options options = options(directory);
     local = new LocalPool(() -> DuckDatabase.open(options), background);
     try {
@@ -101,6 +106,14 @@ final class Instance implements AutoCloseable {
 
   JavaRoutines routines() {
     return routines;
+  }
+
+  Monitor monitor() {
+    return monitor;
+  }
+
+  Tracer tracer() {
+    return tracer;
   }
 
   Coordinator coordinator() {

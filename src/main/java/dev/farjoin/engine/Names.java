@@ -8,6 +8,7 @@ import dev.farjoin.catalog.Entry;
 import dev.farjoin.catalog.Link;
 import dev.farjoin.error.Failure;
 import dev.farjoin.exec.transaction.StatementConnections;
+import dev.farjoin.file.FileInput;
 import dev.farjoin.site.SiteConnection;
 import dev.farjoin.sql.Ddl;
 import dev.farjoin.sql.Fragment;
@@ -156,6 +157,9 @@ final class Names implements Namespace {
       personal = true;
       return Explains.display(session);
     }
+    if (name.link() == null && Peers.isStatistics(name.path())) {
+      return Peers.statistics(session.instance());
+    }
     Entry entry = isLocal(name) ? catalog.find(Entry.Kind.FUNCTION, name.last()) : null;
     if (entry == null) {
       return null;
@@ -174,7 +178,7 @@ final class Names implements Namespace {
   @Override
   public Relation file(String path, Map<String, String> options) {
     requireAdmin("read files");
-    throw Failure.unsupported("reading a file");
+    return new Stored(Copies.read(connections, path, options, FileInput::table));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.farjoin.engine;
 import dev.farjoin.catalog.Amounts;
 import dev.farjoin.error.Failure;
 import dev.farjoin.exec.Settings;
+import dev.farjoin.site.farjoin.Trail;
 import dev.farjoin.sql.Diagnostics;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -32,6 +33,8 @@ final class SessionSettings {
       new Setting<>("time_zone", ZoneId.systemDefault().getId(), SessionSettings::zone);
   static final Setting<String> APPLICATION_NAME =
       new Setting<>("application_name", "", (name, text) -> text);
+  static final Setting<String> SQL_TRACE = new Setting<>("sql_trace", "off", Tracer::read);
+  static final Setting<String> LINK_TRAIL = new Setting<>(Trail.SETTING, "", (name, text) -> text);
 
   static final List<Setting<?>> ALL =
       List.of(
@@ -41,7 +44,9 @@ final class SessionSettings {
           LOCK_TIMEOUT,
           READ_ONLY,
           TIME_ZONE,
-          APPLICATION_NAME);
+          APPLICATION_NAME,
+          SQL_TRACE,
+          LINK_TRAIL);
 
   /** What PostgreSQL's clients set as they connect, and has no counterpart here. */
   private static final Set<String> IGNORED =

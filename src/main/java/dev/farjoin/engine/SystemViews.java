@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views that every database has. */
@@ -48,7 +49,16 @@ final class SystemViews {
                 .toList();
           });
 
-  static final List<SystemView> ALL = List.of(USER_DB_LINKS, DBA_2PC_PENDING);
+  static final List<SystemView> ALL =
+      Stream.concat(
+              Stream.of(
+                  USER_DB_LINKS,
+                  DBA_2PC_PENDING,
+                  Monitor.DBLINK,
+                  SessionMonitor.VIEW,
+                  Monitor.SQLSTATS),
+              InformationSchema.VIEWS.stream())
+          .toList();
 
   private SystemViews() {}
 

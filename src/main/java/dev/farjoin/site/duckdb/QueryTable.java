@@ -2,9 +2,12 @@ package dev.farjoin.site.duckdb;
 
 import dev.farjoin.algebra.SiteId;
 import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
 import dev.farjoin.site.TableStatistics;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.StringJoiner;
 
 /**
  * A query in DuckDB's own SQL, such as one that reads a file, standing as a table of the local
@@ -13,15 +16,27 @@ import java.util.List;
 public final class QueryTable {
   private QueryTable() {}
 
-  /** The query's columns have the fields' names, and exactly their types. */
-  public static Table of(String name, String select, List<Table.Field> fields, long rows) {
-    return new Table(
-        SiteId.LOCAL, List.of("", select, name), fields, List.of(), false, Long.toString(rows));
+  /** A column, whose value is an expression that is cast to the type. */
+  public record Item(String name, Type type, String value) {}
+
+  /** The items' names must differ by more than letter case. */
+  public static Table of(String name, List<Item> items, String from, long rows) {
+    List<Table.Field> fields = new ArrayList<>();
+    StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + from);
+    for (Item item : items) {
+      fields.add(new Table.Field(item.name(), item.type(), true, null));
+      select.add(
+          "CAST(%s AS %s) AS %s"
+              .formatted(
+                  item.value(), DuckTypes.name(item.type()), DuckDialect.LOCAL.quote(item.name())));
+    }
+    List<String> path = List.of("", select.toString(), name);
+    return new Table(SiteId.LOCAL, path, fields, List.of(), false, Long.toString(rows));
   }
 
-  /** The field that reads a column of the type that DuckDB names so. */
-  public static Table.Field field(String name, String duckType) {
-    return DuckTypes.field(name, duckType, 0, true);
+  /** The type that holds the values of the one that DuckDB names so. */
+  public static Type type(String duckType) {
+    return DuckTypes.field("", duckType, 0, true).type();
   }
 
   static boolean is(List<String> path) {

@@ -4,6 +4,7 @@ import dev.farjoin.site.Endpoint;
 import dev.farjoin.site.SiteConnection;
 import dev.farjoin.site.Vendor;
 import dev.farjoin.site.duckdb.DuckVendor;
+import dev.farjoin.site.farjoin.FarjoinConnection;
 import dev.farjoin.site.h2.H2Vendor;
 import dev.farjoin.site.mariadb.MariaDbVendor;
 import dev.farjoin.site.oracle.OracleVendor;
@@ -19,7 +20,7 @@ import java.util.List;
 public final class Registry {
   private static final List<Vendor> VENDORS =
       List.of(
-          new PostgresVendor(),
+          new PostgresVendor(FarjoinConnection::recognise),
           new DuckVendor(),
           new MariaDbVendor(),
           new SqliteVendor(),

@@ -1,0 +1,123 @@
+package dev.farjoin.engine;
+
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Query;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.bind.Binder;
+import dev.farjoin.bind.Binds;
+import dev.farjoin.bind.Bound;
+import dev.farjoin.bind.Change;
+import dev.farjoin.bind.Namespace;
+import dev.farjoin.error.Failure;
+import dev.farjoin.exec.Cancellation;
+import dev.farjoin.exec.transaction.StatementConnections;
+import dev.farjoin.file.FileInput;
+import dev.farjoin.file.FileOutput;
+import dev.farjoin.sql.ObjectName;
+import dev.farjoin.sql.Statement;
+import dev.farjoin.write.Write;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** COPY, and files in FROM. */
+final class Copies {
+  private static final String TAG = "COPY";
+
+  private Copies() {}
+
+  /** Examines a file on a connection of its own, since an error would spoil a transaction's. */
+  static <T> T read(
+      StatementConnections connections,
+      String file,
+      Map<String, String> options,
+      Function<FileInput, T> question) {
+    return connections.ask(
+        SiteId.LOCAL,
+        duck -> {
+          try (Cancellation.Registration ignored =
+              connections.cancellation().onCancel(duck::cancel)) {
+            return question.apply(new FileInput(file, options, duck));
+          }
+        });
+  }
+
+  /** COPY ... FROM, which is an INSERT of the file's rows. */
+  static final class From implements Handler<Statement.CopyFrom> {
+    @Override
+    public Result run(Call call, Statement.CopyFrom copy) {
+      call.names().requireAdmin("read files");
+      Table target = target(call, copy.table());
+      call.connections().checkWritable(target.site());
+      boolean listed = !copy.columns().isEmpty();
+      List<Integer> offered =
+          listed
+              ? Definitions.positions(target.fields(), copy.columns())
+              : IntStream.range(0, target.fields().size()).boxed().toList();
+      List<Table.Field> fields = offered.stream().map(target.fields()::get).toList();
+      FileInput.Load load =
+          read(call.connections(), copy.file(), copy.options(), file -> file.load(fields, listed));
+
+      List<String> labels = load.rows().fields().stream().map(Table.Field::name).toList();
+      Change insert =
+          Changes.withDefaults(
+              new Change.Insert(
+                  target,
+                  load.places().stream().map(offered::get).toList(),
+                  new Query(Rel.Scan.of(load.rows(), new Source("file")), labels, List.of())),
+              call.names(),
+              new Binder(call.names(), call.parsed(), Binds.NONE));
+      List<Table> read = List.of(load.rows());
+      call.willWrite(target);
+      call.reserve(read, target.site());
+      Write write = Write.of(insert, call);
+      call.writeTo(target.site(), read, write.needsOneSnapshot());
+      return Results.count(TAG, write.run());
+    }
+
+    @Override
+    public boolean writes(Statement.CopyFrom copy) {
+      return true;
+    }
+
+    private static Table target(Call call, ObjectName name) {
+      call.names().describeAfresh(true);
+      // Binding reports unknown names and circles of synonyms.
+      Definitions.columnsOf(call, name);
+      Namespace.Relation relation = call.names().relation(name);
+      while (relation instanceof Namespace.Synonym synonym) {
+        relation = call.names().relation(synonym.target());
+      }
+      if (relation instanceof Namespace.Stored stored) {
+        return stored.table();
+      }
+      throw Failure.unsupported("writing to view " + name);
+    }
+  }
+
+  /** COPY ... TO. The query runs to its end before any of the file is written. */
+  static final class To implements Handler<Statement.CopyTo> {
+    @Override
+    public Result run(Call call, Statement.CopyTo copy) {
+      call.names().requireAdmin("write files");
+      Bound<Queries.Prepared> bound = Queries.bind(call, copy.query());
+      Query query = bound.result().query();
+      try (FileOutput file = new FileOutput(copy.file(), copy.options())) {
+        call.reserve(bound.tables());
+        Table stage = call.connections().local().createStage(Exprs.types(query.root().columns()));
+        long rows = Queries.start(call, bound).into(stage);
+        file.write(call.connections().direct(SiteId.LOCAL), stage, query.labels());
+        return Results.count(TAG, rows);
+      }
+    }
+
+    @Override
+    public Description describe(Call call, Statement.CopyTo copy) {
+      return call.description(Queries.bind(call, copy.query()).parameterTypes(), List.of());
+    }
+  }
+}

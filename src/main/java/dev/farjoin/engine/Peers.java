@@ -1,0 +1,100 @@
+package dev.farjoin.engine;
+
+import static dev.farjoin.engine.SystemView.field;
+
+import dev.farjoin.algebra.JavaTableFunction;
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.bind.Namespace;
+import dev.farjoin.site.TableStatistics;
+import dev.farjoin.site.farjoin.Trail;
+import dev.farjoin.sql.Name;
+import dev.farjoin.sql.Statement;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What another Farjoin asks of this one, over a link. */
+final class Peers {
+  private static final List<String> STATS = List.of("DBMS_STATS", "TABLE_STATS");
+  private static final String PROCESS = UUID.randomUUID().toString();
+
+  private Peers() {}
+
+  /** DESCRIBE, which also finds cycles of views that pass through other nodes. */
+  static List<@Nullable Object[]> describe(Call call, Statement.Describe statement) {
+    String name = statement.name().toString();
+    return Trail.follow(
+        call.session().settings().get(SessionSettings.LINK_TRAIL),
+        Monitor.id(PROCESS + System.identityHashCode(call.instance()) + " " + name),
+        name,
+        () -> new Browser(call).show(statement.name()));
+  }
+
+  static boolean isStatistics(List<Name> path) {
+    return path.size() == STATS.size() && Names.matches(path, STATS);
+  }
+
+  /** A row for each column of the local table that has exactly this name. */
+  static Namespace.Routine statistics(Instance instance) {
+    JavaTableFunction function =
+        new JavaTableFunction() {
+          @Override
+          public String name() {
+            return String.join(".", STATS);
+          }
+
+          @Override
+          public Iterator<@Nullable Object[]> open(
+              List<@Nullable Object> arguments, List<Iterator<@Nullable Object[]>> cursors) {
+            String name = String.valueOf(arguments.get(0));
+            List<@Nullable Object[]> rows = new ArrayList<>();
+            return instance
+                .links()
+                .local()
+                .with(
+                    local -> {
+                      for (Table table : local.describe(List.of(name))) {
+                        if (table.name().equals(name)) {
+                          add(table, local.statistics(table), rows);
+                        }
+                      }
+                      return rows.iterator();
+                    });
+          }
+        };
+    return new Namespace.JavaTable(
+        function,
+        List.of(Type.TEXT),
+        0,
+        List.of(
+            field("COLUMN_NAME", Type.TEXT),
+            field("NUM_ROWS", Type.DOUBLE),
+            field("NUM_DISTINCT", Type.DOUBLE),
+            field("NULL_FRACTION", Type.DOUBLE),
+            field("AVG_COL_LEN", Type.DOUBLE),
+            field("LOW_VALUE", Type.TEXT),
+            field("HIGH_VALUE", Type.TEXT)));
+  }
+
+  private static void add(Table table, TableStatistics known, List<@Nullable Object[]> rows) {
+    for (int i = 0; i < table.fields().size(); i++) {
+      TableStatistics.Field column = known.fields().get(i);
+      rows.add(
+          Results.row(
+              table.fields().get(i).name(),
+              unlessUnknown(known.rows()),
+              unlessUnknown(column.distinct()),
+              unlessUnknown(column.nullFraction()),
+              unlessUnknown(column.width()),
+              column.min() == null ? null : ValueText.print(column.min()),
+              column.max() == null ? null : ValueText.print(column.max())));
+    }
+  }
+
+  private static @Nullable Double unlessUnknown(double figure) {
+    return Double.isNaN(figure) ? null : figure;
+  }
+}

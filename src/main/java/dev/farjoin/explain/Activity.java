@@ -1,0 +1,50 @@
+package dev.farjoin.explain;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.farjoin.algebra.SiteId;
+import dev.farjoin.exec.RunReport;
+import dev.farjoin.plan.PlannedStep;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement that ran at one site. Times are in seconds, from the start of the whole.
+ *
+ * @param step null for what no query ran, such as a write
+ * @param sql empty for the local site
+ */
+record Activity(
+    SiteId site, @Nullable PlannedStep step, String sql, double start, double seconds, long rows) {
+
+  /** In the order in which they started. */
+  static List<Activity> of(Analysis analysis) {
+    List<Activity> all = new ArrayList<>();
+    Multiset<Map.Entry<SiteId, String>> steps = HashMultiset.create();
+    for (RunReport query : analysis.queries()) {
+      for (RunReport.Call call : query.calls()) {
+        double start = analysis.since(query.startNanos()) + call.start();
+        all.add(
+            new Activity(
+                call.site(), call.step(), call.sql(), start, call.duration(), call.rows()));
+        steps.add(Map.entry(call.site(), call.sql()));
+      }
+    }
+    for (Analysis.Sent sent : analysis.sent()) {
+      if (!steps.remove(Map.entry(sent.site(), sent.sql()))) {
+        double start = analysis.since(sent.startNanos());
+        all.add(
+            new Activity(sent.site(), null, sent.sql(), start, sent.nanos() / 1e9, sent.rows()));
+      }
+    }
+    all.sort(Comparator.comparingDouble(Activity::start));
+    return all;
+  }
+
+  double end() {
+    return start + seconds;
+  }
+}

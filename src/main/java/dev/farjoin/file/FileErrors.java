@@ -1,0 +1,42 @@
+package dev.farjoin.file;
+
+import dev.farjoin.error.Failure;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** Says in plain words why a file could not be used. */
+public final class FileErrors {
+  private FileErrors() {}
+
+  /** A relative name is taken from the process's working directory. */
+  public static Path path(String name) {
+    try {
+      return Path.of(name).toAbsolutePath();
+    } catch (InvalidPathException e) {
+      throw new Failure("22023", "this is not a file's name: " + e.getReason());
+    }
+  }
+
+  /** The action is a verb, such as "read". */
+  public static Failure failure(String action, Path file, IOException cause) {
+    String start = "cannot " + action + " " + file + ": ";
+    if (cause instanceof NoSuchFileException) {
+      return new Failure("58P01", start + "no such file or directory");
+    } else if (cause instanceof AccessDeniedException) {
+      return new Failure("42501", start + "permission denied");
+    } else if (cause instanceof CharacterCodingException) {
+      return new Failure("22021", start + "it is not text in UTF-8");
+    }
+    return new Failure(
+        "58030",
+        start
+            + (cause instanceof FileSystemException refusal && refusal.getReason() != null
+                ? refusal.getReason()
+                : cause.getMessage()));
+  }
+}

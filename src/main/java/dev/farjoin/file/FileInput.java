@@ -1,0 +1,128 @@
+package dev.farjoin.file;
+
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.site.SiteConnection;
+import dev.farjoin.site.duckdb.QueryTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a table of the local site out of a file. The whole file is checked first, so that its types
+ * are right for every row; the step that uses the table then reads it again.
+ */
+public final class FileInput {
+  private final Source source;
+
+  /**
+   * The part of a file that is to be loaded.
+   *
+   * @param places for each of the table's columns, the place of the field that it goes into
+   */
+  public record Load(Table rows, List<Integer> places) {}
+
+  /** The connection is one to the local site, outside any transaction. */
+  public FileInput(String name, Map<String, String> options, SiteConnection duck) {
+    Path path = FileErrors.path(name);
+    source = new Source(path, new FileOptions(name, options, false), duck);
+    try {
+      BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+      if (!file.isRegularFile()) {
+        throw source.fault("it is not a regular file");
+      } else if (file.size() == 0) {
+        throw source.fault("it is empty");
+      }
+      Files.newInputStream(path).close();
+    } catch (IOException e) {
+      throw FileErrors.failure("read", path, e);
+    }
+  }
+
+  /** All its columns, with the types that their values have. */
+  public Table table() {
+    Contents contents = contents(Set.of());
+    if (contents.columns().isEmpty()) {
+      throw source.fault("it has no columns");
+    }
+    Set<String> taken = new HashSet<>();
+    List<Typing> columns = new ArrayList<>();
+    for (Contents.Column column : contents.columns()) {
+      String name = column.name().isEmpty() ? "column" + (columns.size() + 1) : column.name();
+      columns.add(typing(contents, column, unique(name, taken), null));
+    }
+    return table(contents, columns);
+  }
+
+  /**
+   * Its columns for these fields, read as their types ask.
+   *
+   * @param listed whether the statement names the fields, so that each must be found
+   */
+  public Load load(List<Table.Field> fields, boolean listed) {
+    Contents contents =
+        contents(
+            fields.stream().map(field -> Matching.key(field.name())).collect(Collectors.toSet()));
+    if (contents.columns().isEmpty() && contents.rows() == 0) {
+      List<Contents.Column> none =
+          fields.stream()
+              .map(
+                  field ->
+                      new Contents.Column(
+                          field.name(), "NULL", field.type(), Contents.Content.ANYTHING))
+              .toList();
+      contents = new Contents(contents.from(), none, 0, true, false);
+    } else if (contents.columns().isEmpty()) {
+      throw source.fault("it has no columns");
+    }
+    Map<Integer, Integer> matches = Matching.of(source, contents, fields, listed);
+    Set<String> taken = new HashSet<>();
+    List<Typing> columns = new ArrayList<>();
+    for (Map.Entry<Integer, Integer> match : matches.entrySet()) {
+      Table.Field field = fields.get(match.getKey());
+      Contents.Column column = contents.columns().get(match.getValue());
+      columns.add(typing(contents, column, unique(field.name(), taken), field.type()));
+    }
+    return new Load(table(contents, columns), List.copyOf(matches.keySet()));
+  }
+
+  private Contents contents(Set<String> expected) {
+    return switch (source.options().format()) {
+      case CSV -> new CsvFile(source).contents(expected);
+      case JSON -> JsonFile.contents(source);
+      case PARQUET -> ParquetFile.contents(source);
+    };
+  }
+
+  private Typing typing(
+      Contents contents, Contents.Column column, String name, @Nullable Type wanted) {
+    Contents.Column named =
+        new Contents.Column(name, column.value(), column.type(), column.content());
+    return new Typing(source, contents, named, wanted);
+  }
+
+  private Table table(Contents contents, List<Typing> columns) {
+    return QueryTable.of(
+        String.valueOf(source.path().getFileName()),
+        Typing.settle(source, contents, columns),
+        contents.from(),
+        contents.rows());
+  }
+
+  private static String unique(String name, Set<String> taken) {
+    String free = name;
+    for (int suffix = 2; !taken.add(free.toLowerCase(Locale.ROOT)); suffix++) {
+      free = name + "_" + suffix;
+    }
+    return free;
+  }
+}

@@ -1,0 +1,130 @@
+package dev.farjoin.file;
+
+import com.google.common.primitives.Ints;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Diagnostics;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A file's format, and the options that a statement gives for it. */
+final class FileOptions {
+  enum Format {
+    CSV(
+        "header delimiter quote escape null encoding skip footer blank_rows decimal_separator"
+            + " dateformat all_text",
+        "header delimiter quote escape null"),
+    JSON("decimal_separator dateformat all_text", "array"),
+    PARQUET("", "");
+
+    private final String reading;
+    private final String writing;
+
+    Format(String reading, String writing) {
+      this.reading = reading;
+      this.writing = writing;
+    }
+  }
+
+  private final Map<String, String> values;
+  private final String extension;
+  private final boolean gzip;
+  private final Format format;
+
+  FileOptions(String file, Map<String, String> values, boolean writing) {
+    String name = file.toLowerCase(Locale.ROOT);
+    this.values = values;
+    this.gzip = name.endsWith(".gz");
+    this.extension = name.replaceFirst("\\.gz$", "").replaceFirst("(?s).*\\.", "");
+    this.format =
+        values.containsKey("format")
+            ? Format.valueOf(choice("format", "csv", "json", "parquet").toUpperCase(Locale.ROOT))
+            : formatOf(extension);
+    List<String> known =
+        List.of(("format " + (writing ? format.writing : format.reading)).split(" "));
+    for (String option : values.keySet()) {
+      if (!known.contains(option)) {
+        String action = (writing ? "writing " : "reading ") + format;
+        throw Diagnostics.suggest(
+            new Failure("42704", "there is no option " + option + " for " + action)
+                .withHint("The options are " + String.join(", ", known) + "."),
+            option,
+            known);
+      }
+    }
+  }
+
+  Format format() {
+    return format;
+  }
+
+  String extension() {
+    return extension;
+  }
+
+  /** As DuckDB's option takes it. */
+  String compression() {
+    return gzip ? "'gzip'" : "'none'";
+  }
+
+  boolean has(String name) {
+    return values.containsKey(name);
+  }
+
+  @Nullable String text(String name) {
+    return values.get(name);
+  }
+
+  String text(String name, String otherwise) {
+    return values.getOrDefault(name, otherwise);
+  }
+
+  /** Null where it is not given. */
+  @Nullable String delimiter() {
+    String given = values.get("delimiter");
+    if (given != null && given.isEmpty()) {
+      throw invalid("delimiter", "a character");
+    }
+    return "\\t".equals(given) || "tab".equalsIgnoreCase(given) ? "\t" : given;
+  }
+
+  boolean flag(String name, boolean otherwise) {
+    return has(name)
+        ? List.of("true", "on", "1").contains(choice(name, "true", "false", "on", "off", "1", "0"))
+        : otherwise;
+  }
+
+  int count(String name) {
+    Integer count = Ints.tryParse(text(name, "0"));
+    if (count == null || count < 0) {
+      throw invalid(name, "a number of rows");
+    }
+    return count;
+  }
+
+  /** The first is the default. */
+  String choice(String name, String... choices) {
+    String value = text(name, choices[0]).toLowerCase(Locale.ROOT);
+    if (!List.of(choices).contains(value)) {
+      throw invalid(name, "'" + String.join("' or '", choices) + "'");
+    }
+    return value;
+  }
+
+  Failure invalid(String name, String expected) {
+    return new Failure(
+        "22023", "option %s takes %s, not '%s'".formatted(name, expected, values.get(name)));
+  }
+
+  private static Format formatOf(String extension) {
+    return switch (extension) {
+      case "json", "jsonl", "ndjson" -> Format.JSON;
+      case "parquet", "pq" -> Format.PARQUET;
+      case "xlsx", "xlsm", "xls", "ods", "numbers", "zip", "xml" ->
+          throw Failure.unsupported("the ." + extension + " format")
+              .withHint("Use CSV in UTF-8, JSON or Parquet.");
+      default -> Format.CSV;
+    };
+  }
+}

@@ -1,0 +1,128 @@
+package dev.farjoin.file;
+
+import static dev.farjoin.site.sql.Literals.quoted;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.farjoin.algebra.Table;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.error.Failure;
+import dev.farjoin.site.SiteConnection;
+import dev.farjoin.sql.Name;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/**
+ * Writes a file under another name beside its place, and moves it there once it is whole, so that a
+ * failure leaves any older file as it was.
+ */
+public final class FileOutput implements AutoCloseable {
+  private final FileOptions options;
+  private final String settings;
+  private final Path path;
+  private final Path partial;
+
+  /** Fails now, before any query has run, where the file could not be written. */
+  public FileOutput(String name, Map<String, String> given) {
+    options = new FileOptions(name, given, true);
+    settings = settings(options);
+    Path named = FileErrors.path(name);
+    try {
+      boolean exists = Files.exists(named);
+      path = exists ? named.toRealPath() : named;
+      if (exists && !Files.isRegularFile(path)) {
+        throw new Failure("42809", "cannot write " + named + ": it is not a regular file");
+      } else if (exists && !Files.isWritable(path)) {
+        throw new AccessDeniedException(name);
+      }
+      partial = Files.createFile(path.resolveSibling(".farjoin-" + UUID.randomUUID() + ".part"));
+      if (exists && Files.getFileAttributeView(path, PosixFileAttributeView.class) != null) {
+        Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(path));
+      }
+    } catch (IOException e) {
+      throw FileErrors.failure("write", named, e);
+    }
+  }
+
+  /** Writes the rows of a stage, in their order. */
+  public void write(SiteConnection duck, Table stage, List<String> labels) {
+    List<String> items = new ArrayList<>();
+    for (Table.Field field : stage.fields()) {
+      items.add(value(field) + " AS " + Name.quote(labels.get(items.size())));
+    }
+    String sql =
+        "COPY (SELECT %s FROM %s) TO %s (%s, use_tmp_file false)"
+            .formatted(
+                String.join(", ", items),
+                stage.path().stream().map(Name::quote).collect(Collectors.joining(".")),
+                quoted(partial.toString()),
+                settings);
+    try {
+      duck.execute(sql, List.of());
+      try (FileChannel file = FileChannel.open(partial, StandardOpenOption.WRITE)) {
+        file.force(true);
+      }
+      Files.move(partial, path, ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw FileErrors.failure("write", path, e);
+    } catch (Failure failure) {
+      String why = String.valueOf(failure.getMessage()).replace("" + partial, "" + path);
+      throw new Failure(failure.state(), "cannot write " + path + ": " + why);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      Files.deleteIfExists(partial);
+    } catch (IOException e) {
+      throw FileErrors.failure("remove", partial, e);
+    }
+  }
+
+  private String value(Table.Field field) {
+    String column = Name.quote(field.name());
+    if (field.type().kind() == Type.Kind.BINARY && options.format() != FileOptions.Format.PARQUET) {
+      return "'\\x' || lower(hex(" + column + "))";
+    } else if (field.type().isApproximate() && options.format() == FileOptions.Format.JSON) {
+      // JSON has no number for NaN or an infinity.
+      return "CASE WHEN isfinite(%1$s) THEN to_json(%1$s) ELSE to_json(%1$s::VARCHAR) END"
+          .formatted(column);
+    }
+    return column;
+  }
+
+  private static String settings(FileOptions options) {
+    String delimiter = options.delimiter();
+    String quote = options.text("quote", "\"");
+    return switch (options.format()) {
+      case PARQUET -> "format parquet";
+      case JSON ->
+          "format json, compression %s, array %b"
+              .formatted(
+                  options.compression(),
+                  options.flag("array", !options.extension().matches("jsonl|ndjson")));
+      case CSV ->
+          "format csv, compression %s, header %b, delimiter %s, quote %s, escape %s, nullstr %s"
+              .formatted(
+                  options.compression(),
+                  options.flag("header", true),
+                  quoted(
+                      delimiter != null
+                          ? delimiter
+                          : options.extension().equals("tsv") ? "\t" : ","),
+                  quoted(quote),
+                  quoted(options.text("escape", quote)),
+                  quoted(options.text("null", "")));
+    };
+  }
+}

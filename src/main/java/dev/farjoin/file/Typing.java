@@ -1,0 +1,193 @@
+package dev.farjoin.file;
+
+import com.google.common.base.Ascii;
+import dev.farjoin.algebra.Type;
+import dev.farjoin.error.Failure;
+import dev.farjoin.site.duckdb.QueryTable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives one column of a file its type. A spelling is taken only if every value of the column fits
+ * it, and in one way; a sample of the values only says which spellings are worth a pass.
+ */
+final class Typing {
+  private static final int SAMPLE_ROWS = 500;
+  private static final int BIGINT_DIGITS = 18;
+
+  private final Source source;
+  private final Contents contents;
+  private final Contents.Column column;
+  private final @Nullable Type wanted;
+  private final List<Spelling> candidates;
+  private QueryTable.@Nullable Item result;
+  private @Nullable String misfit;
+
+  /** The wanted type is that of the column that is being loaded, if one is. */
+  Typing(Source source, Contents contents, Contents.Column column, @Nullable Type wanted) {
+    this.source = source;
+    this.contents = contents;
+    this.column = column;
+    this.wanted = wanted;
+    Spellings spellings = new Spellings(source.options());
+    candidates =
+        new ArrayList<>(
+            wanted == null
+                ? spellings.inferred(column.content())
+                : spellings.wanted(wanted, column.content()));
+    if (column.type() != null || candidates.isEmpty()) {
+      settle(column.type() == null ? Type.TEXT : column.type(), column.value());
+    }
+  }
+
+  /** Settles all the columns together, in as few passes over the file as their values allow. */
+  static List<QueryTable.Item> settle(Source source, Contents contents, List<Typing> columns) {
+    List<Typing> open = unsettled(columns);
+    if (!open.isEmpty()) {
+      String sample = "FROM " + texts(open, contents) + " LIMIT " + SAMPLE_ROWS;
+      for (List<@Nullable String> row : source.rows(sample, open.size())) {
+        for (int i = 0; i < open.size(); i++) {
+          open.get(i).see(row.get(i));
+        }
+      }
+    }
+    for (open = unsettled(open); !open.isEmpty(); open = unsettled(open)) {
+      List<String> aggregates = new ArrayList<>();
+      for (int i = 0; i < open.size(); i++) {
+        aggregates.addAll(open.get(i).questions("v" + i));
+      }
+      Iterator<@Nullable String> answers =
+          source.measure(aggregates, texts(open, contents)).iterator();
+      open.forEach(typing -> typing.hear(answers));
+    }
+    return columns.stream().flatMap(typing -> Stream.ofNullable(typing.result)).toList();
+  }
+
+  private static List<Typing> unsettled(List<Typing> columns) {
+    return columns.stream().filter(typing -> typing.result == null).toList();
+  }
+
+  private static String texts(List<Typing> columns, Contents contents) {
+    List<String> items = new ArrayList<>();
+    for (Typing typing : columns) {
+      items.add(Spelling.trimmed(typing.column.value()) + " AS v" + items.size());
+    }
+    return "(SELECT " + String.join(", ", items) + " FROM " + contents.from() + ")";
+  }
+
+  private void see(@Nullable String text) {
+    if (text != null && result == null && candidates.removeIf(each -> !each.mayFit(text))) {
+      misfit = text;
+      checkCandidates();
+    }
+  }
+
+  /** The aggregates that try the first candidate, whose answers {@link #hear} takes. */
+  private List<String> questions(String text) {
+    Spelling spelling = candidates.get(0);
+    List<String> questions = new ArrayList<>(List.of("count(" + text + ")"));
+    String example = "min(" + text + ") FILTER (WHERE %s)";
+    for (Spelling.Reading reading : spelling.readings()) {
+      questions.add(example.formatted("NOT (" + reading.fits(text) + ")"));
+      if (spelling.type().isExact()) {
+        String part = "max(length(split_part(ltrim(" + reading.convert(text) + ", '-0'), '.', ";
+        questions.addAll(List.of(part + "1)))", part + "2)))"));
+      }
+    }
+    if (spelling.readings().size() > 1) {
+      String differ =
+          spelling.readings().stream()
+              .map(reading -> reading.convert(text))
+              .collect(Collectors.joining(" <> "));
+      // Beside commas or tabs, nobody takes 1.234 for a thousand.
+      boolean plain = spelling.type().isExact() && !contents.europeanNumbers();
+      questions.add(example.formatted(differ + (plain ? " AND contains(" + text + ", ',')" : "")));
+    }
+    return questions;
+  }
+
+  private void hear(Iterator<@Nullable String> answers) {
+    Spelling spelling = candidates.remove(0);
+    boolean empty = Source.number(answers.next()) == 0;
+    List<Spelling.Reading> fitting = new ArrayList<>();
+    List<Type> types = new ArrayList<>();
+    List<String> misfits = new ArrayList<>();
+    for (Spelling.Reading reading : spelling.readings()) {
+      String example = answers.next();
+      Type type = spelling.type().isExact() ? exact(answers) : spelling.type();
+      if (example == null) {
+        fitting.add(reading);
+        types.add(type);
+      } else {
+        misfits.add(example);
+      }
+    }
+    String doubtful = spelling.readings().size() > 1 ? answers.next() : null;
+    if (empty) {
+      settle(wanted == null ? Type.TEXT : wanted, wanted == null ? column.value() : "NULL");
+    } else if (fitting.isEmpty()) {
+      misfit = misfits.get(0);
+      checkCandidates();
+      misfits.forEach(this::see);
+    } else if (fitting.size() > 1 && doubtful != null) {
+      throw ambiguous(doubtful, fitting);
+    } else if (types.get(0).equals(Type.TEXT) && wanted == null) {
+      settle(Type.TEXT, column.value());
+    } else {
+      settle(types.get(0), fitting.get(0).convert(Spelling.trimmed(column.value())));
+    }
+  }
+
+  /** TEXT where no number holds so many digits. */
+  private static Type exact(Iterator<@Nullable String> answers) {
+    long whole = Math.max(1, Source.number(answers.next()));
+    long scale = Source.number(answers.next());
+    if (whole + scale > Type.MAX_DIGITS) {
+      return Type.TEXT;
+    }
+    // Room to spare, for a table that is made from one file and then takes the next.
+    int precision = whole + scale <= BIGINT_DIGITS - 3 ? BIGINT_DIGITS : Type.MAX_DIGITS;
+    return scale == 0 && whole <= BIGINT_DIGITS
+        ? Type.BIGINT
+        : Type.decimal(precision, (int) scale);
+  }
+
+  private void checkCandidates() {
+    if (!candidates.isEmpty()) {
+      return;
+    }
+    if (wanted == null) {
+      settle(Type.TEXT, column.value());
+      return;
+    }
+    Failure failure =
+        source.fault(
+            "%s is not a valid %s, or is spelled unlike the column's other values"
+                .formatted(place(String.valueOf(misfit)), wanted));
+    throw switch (wanted.kind()) {
+      case DATE, TIMESTAMP, TIMESTAMP_TZ ->
+          failure.withHint("Give another spelling with an option such as dateformat 'DD/MM/YY'.");
+      default -> failure;
+    };
+  }
+
+  private Failure ambiguous(String value, List<Spelling.Reading> readings) {
+    String options =
+        readings.stream().map(Spelling.Reading::option).collect(Collectors.joining(" or "));
+    return source
+        .fault(place(value) + " can be read in two ways, and no other value there says which")
+        .withHint("Give the option " + options + ".");
+  }
+
+  private String place(String value) {
+    return "'%s' in column %s".formatted(Ascii.truncate(value, 40, "..."), column.name());
+  }
+
+  private void settle(Type type, String value) {
+    result = new QueryTable.Item(column.name(), type, value);
+  }
+}
