@@ -62,7 +62,7 @@ final class H2Text {
                     ((String) filler)
                         .chars()
                         .noneMatch(unit -> Character.isSurrogate((char) unit)));
-    String padding = "RPAD('', {1} - " + length("{0}") + ", {2})";
+    String padding = "LEFT(REPEAT({2}, {1}), {1} - " + length("{0}") + ")";
     String cut = "REGEXP_SUBSTR({0}, '(?s)^.{0,' || {1} || '}')";
     table
         .add(Op.LPAD, simplePadding, padding + " || " + cut)

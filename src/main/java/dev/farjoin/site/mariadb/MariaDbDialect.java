@@ -90,6 +90,17 @@ final class MariaDbDialect extends CommonDialect {
     return value instanceof String || super.holds(type, value);
   }
 
+  /** Text only where the server compares it as we do: another engine may leave that to it. */
+  @Override
+  public boolean isOrdinary(Table.Field field) {
+    Storage storage = Storage.of(field);
+    String collation = MariaDbTypes.collation(field).orElse("");
+    return isText(field.type())
+        ? storage.declared().matches("(varchar|\\w*text) .*")
+            && collation.matches("utf8mb4_(nopad|0900)_bin")
+        : storage.read().equals("{0}") && !storage.declared().startsWith("tinyint(1)");
+  }
+
   @Override
   public Optional<String> objection(Rel operator) {
     boolean lists =

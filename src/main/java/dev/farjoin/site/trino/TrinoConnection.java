@@ -112,6 +112,25 @@ final class TrinoConnection extends FittingConnection {
         table, ask("SHOW STATS FOR " + dialect.path(table.path()), TrinoStatistics::line));
   }
 
+  /** Where the account may not see the nodes, one is assumed. */
+  @Override
+  public int workers() {
+    try {
+      return Math.max(
+          1,
+          ask(
+                  "SELECT count(*) FROM system.runtime.nodes WHERE state = 'active' AND NOT"
+                      + " coordinator",
+                  row -> row.getInt(1))
+              .get(0));
+    } catch (Failure failure) {
+      if (failure.state().equals("42501")) {
+        return 1;
+      }
+      throw failure;
+    }
+  }
+
   @Override
   protected void startSnapshot() {}
 

@@ -3,11 +3,13 @@ package dev.farjoin.site.trino;
 import dev.farjoin.algebra.AggregateCall;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.algebra.WindowCall;
 import dev.farjoin.site.Change;
 import dev.farjoin.site.common.CommonDialect;
 import dev.farjoin.site.common.JsonRows;
+import dev.farjoin.site.common.Storage;
 import dev.farjoin.site.sql.Feature;
 import dev.farjoin.site.sql.Literals;
 import dev.farjoin.site.sql.Sql;
@@ -65,6 +67,12 @@ final class TrinoDialect extends CommonDialect {
   @Override
   public boolean holds(Type type, Object value) {
     return true;
+  }
+
+  /** What is read as JSON or as a type's own text is spelled otherwise at the database behind. */
+  @Override
+  public boolean isOrdinary(Table.Field field) {
+    return !isText(field.type()) || Storage.of(field).declared().matches("(var)?char.*");
   }
 
   @Override
