@@ -107,7 +107,21 @@ final class DuckNumbers {
     if (call.args().stream().anyMatch(arg -> arg.type().scale() > type.scale())) {
       return inJava(call, sign);
     }
-    return call.format("{0} " + sign + " {1}", as(call.arg(0), type), as(call.arg(1), type));
+    Sql fast = call.format("{0} " + sign + " {1}", as(call.arg(0), type), as(call.arg(1), type));
+    // An operand may not fit the result's type, though the result does.
+    List<Sql> fits =
+        call.args().stream()
+            .filter(arg -> wholeDigits(arg.type()) > wholeDigits(type))
+            .map(arg -> within(arg, wholeDigits(type)))
+            .toList();
+    return orInJava(call, sign, fits, fast);
+  }
+
+  private static Sql orInJava(Invocation call, String sign, List<Sql> fits, Sql fast) {
+    return fits.isEmpty()
+        ? fast
+        : call.format(
+            "CASE WHEN {0} THEN {1} ELSE {2} END", Sql.and(fits), fast, inJava(call, sign));
   }
 
   private static Sql product(Invocation call) {
@@ -149,10 +163,7 @@ final class DuckNumbers {
     if (wholeDigits(divisor.type()) > divisorRoom) {
       fits.add(within(divisor, divisorRoom));
     }
-    return fits.isEmpty()
-        ? fast
-        : call.format(
-            "CASE WHEN {0} THEN {1} ELSE {2} END", Sql.and(fits), fast, inJava(call, "/"));
+    return orInJava(call, "/", fits, fast);
   }
 
   private static Sql remainder(Invocation call) {

@@ -214,6 +214,14 @@ final class PostgresConnection extends JdbcConnection {
   @Override
   protected @Nullable String state(SQLException cause) {
     String state = cause.getSQLState();
+    ServerErrorMessage error =
+        cause instanceof PSQLException own ? own.getServerErrorMessage() : null;
+    // Casting NaN to an integer is reported as a missing feature.
+    if ("0A000".equals(state)
+        && error != null
+        && String.valueOf(error.getRoutine()).startsWith("numeric")) {
+      return "22003";
+    }
     return state != null && FATAL.contains(state) ? "08006" : state;
   }
 
