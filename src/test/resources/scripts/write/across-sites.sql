@@ -56,6 +56,16 @@ SELECT id, balance FROM account@far
 error 21000
 UPDATE account@far a SET balance = o.balance FROM opening@other o WHERE o.id > a.id
 
+at far
+CREATE TABLE coded (code VARCHAR(5) PRIMARY KEY, n INTEGER);
+INSERT INTO coded VALUES ('a', 1), ('b', 2), ('c', 3);
+
+query
+UPDATE coded@far SET n = n * 10 WHERE code IN (SELECT who FROM names);
+SELECT SUM(n) FROM coded@far
+----
+42
+
 # Without a primary key, rows are matched by what the statement reads; texts, exactly.
 statement count=2
 UPDATE visit@far SET n = n + 10 WHERE who IN (SELECT who FROM names)
@@ -77,7 +87,16 @@ error 21000
 UPDATE visit@far v SET n = 0 FROM (SELECT who FROM names UNION ALL SELECT who FROM names) x
 WHERE x.who = v.who
 
-statement count=2
+# The standard dialect cannot tell 'a' from 'a ', and the count gives that away.
+error 40001 on=hsqldb
+DELETE FROM visit@far WHERE who IN (SELECT who FROM names)
+----
+primary key
+
+statement count=2 on=hsqldb
+DELETE FROM visit@far WHERE n = 11
+
+statement count=2 on=postgres,mariadb,sqlite,h2,duckdb
 DELETE FROM visit@far WHERE who IN (SELECT who FROM names)
 
 statement count=0

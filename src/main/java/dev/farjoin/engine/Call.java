@@ -58,7 +58,8 @@ final class Call implements WriteContext {
             work == null ? null : work.transaction(),
             run.control().newAttempt(),
             !session().openResults(call -> true).isEmpty(),
-            run.control().ledger());
+            run.control().ledger(),
+            site -> names().cluster(site));
     Catalog committed = instance().catalog();
     names =
         new Names(

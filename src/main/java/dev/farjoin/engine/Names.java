@@ -6,7 +6,9 @@ import dev.farjoin.bind.Namespace;
 import dev.farjoin.catalog.Catalog;
 import dev.farjoin.catalog.Entry;
 import dev.farjoin.catalog.Link;
+import dev.farjoin.catalog.LinkOptions;
 import dev.farjoin.error.Failure;
+import dev.farjoin.exec.Cluster;
 import dev.farjoin.exec.transaction.StatementConnections;
 import dev.farjoin.file.FileInput;
 import dev.farjoin.site.SiteConnection;
@@ -20,6 +22,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -80,6 +83,24 @@ final class Names implements Namespace {
     SiteId site = new Link(entry).site();
     checkUsable(site);
     return site;
+  }
+
+  /** Empty also where the cluster's link is gone, or not granted to the user. */
+  Optional<Cluster> cluster(SiteId site) {
+    Entry link = catalog.get(Entry.Kind.LINK, site.name());
+    if (link == null) {
+      return Optional.empty();
+    }
+    LinkOptions options = new Link(link).options();
+    return options
+        .cluster()
+        .map(name -> catalog.find(Entry.Kind.LINK, new Name(name, false, 0)))
+        .map(Link::new)
+        .filter(this::mayUse)
+        .map(
+            cluster ->
+                new Cluster(
+                    cluster.site(), options.catalog().orElseThrow(), cluster.options().workers()));
   }
 
   void checkUsable(SiteId site) {

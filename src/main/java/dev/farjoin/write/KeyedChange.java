@@ -70,9 +70,13 @@ final class KeyedChange implements Write {
     }
     read.retainAll(matching.target().columns());
     boolean eachOnItsOwn =
-        Rels.isVolatile(matching.everything()) || !read.stream().allMatch(this::compares);
+        Rels.isVolatile(matching.everything())
+            || !read.stream().allMatch(column -> KeyedSender.finds(column, dialect));
     boolean wantsKey =
-        eachOnItsOwn || matching.source() != null || !Collections.disjoint(read, assigned);
+        eachOnItsOwn
+            || !read.stream().allMatch(this::compares)
+            || matching.source() != null
+            || !Collections.disjoint(read, assigned);
     identified = wantsKey && !matching.primaryKey().isEmpty();
     if (identified) {
       read.removeIf(column -> !compares(column) || column.type().isApproximate());
@@ -232,7 +236,7 @@ final class KeyedChange implements Write {
   }
 
   private boolean compares(Column column) {
-    return dialect.objection(Calls.test(Op.EQUALS, column, column.copy())).isEmpty();
+    return KeyedSender.compares(column, dialect);
   }
 
   /** Where the parts of {@link #query} are in its stage. */

@@ -29,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class KeyedSender {
   private static final int MOST_CHARACTERS = 4_000_000;
 
+  /** What is sent for some rows of the target, and how many they are. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Group(@Nullable Object[] values, long rows) {}
+
   private final Rel.Scan target;
   private final SiteId site;
   private final List<Column> keys;
@@ -70,14 +74,13 @@ final class KeyedSender {
       return changeLocal(groups);
     }
     // Apart by which keys are NULL: only a plain equality lets every site use an index.
-    Map<BitSet, List<@Nullable Object[]>> batches = new HashMap<>();
-    long expected = 0;
+    Map<BitSet, List<Group>> batches = new HashMap<>();
     long changed = 0;
     long characters = 0;
     try (RowSource source = Sources.readLocal(groups, context)) {
       Row row = new Row(Exprs.types(groups.columns()));
       while (source.next(row)) {
-        expected += ((Number) Objects.requireNonNull(row.values()[columns.size()])).longValue();
+        long rows = ((Number) Objects.requireNonNull(row.values()[columns.size()])).longValue();
         @Nullable Object[] values = Arrays.copyOf(row.values(), columns.size());
         BitSet nulls = new BitSet();
         for (int i = 0; i < values.length; i++) {
@@ -86,22 +89,28 @@ final class KeyedSender {
           nulls.set(i, value == null && i < keys.size());
           characters += size(value);
         }
-        batches.computeIfAbsent(nulls, same -> new ArrayList<>()).add(values);
+        batches.computeIfAbsent(nulls, same -> new ArrayList<>()).add(new Group(values, rows));
         if (characters > Math.min(MOST_CHARACTERS, dialect.maxStatementLength() / 2)) {
           changed += flush(batches);
           characters = 0;
         }
       }
     }
-    changed += flush(batches);
-    if (changed != expected) {
-      throw new Failure(
-              "40001",
-              "%d rows of %s@%s were to change, but %d matched when their keys were sent"
-                  .formatted(expected, target.table().name(), site, changed))
-          .withHint("Another transaction may be changing them. Run the statement again.");
-    }
-    return changed;
+    return changed + flush(batches);
+  }
+
+  /** Whether the site has Farjoin's equality for the column. */
+  static boolean compares(Column key, Dialect dialect) {
+    return dialect.objection(Calls.test(Op.EQUALS, key, key.copy())).isEmpty();
+  }
+
+  /** Whether rows can be found by the column at all. */
+  static boolean finds(Column key, Dialect dialect) {
+    return compares(key, dialect) || dialect.objection(loosely(key, null)).isEmpty();
+  }
+
+  private static Expr loosely(Column key, @Nullable List<@Nullable Object[]> value) {
+    return new Expr.KeyFilter(List.of(key), new Shipment("key", List.of(key.type()), value));
   }
 
   private long changeLocal(Rel groups) {
@@ -141,35 +150,49 @@ final class KeyedSender {
     return stored;
   }
 
-  private long flush(Map<BitSet, List<@Nullable Object[]>> batches) {
+  private long flush(Map<BitSet, List<Group>> batches) {
     long changed = 0;
-    for (Map.Entry<BitSet, List<@Nullable Object[]>> batch : batches.entrySet()) {
+    for (Map.Entry<BitSet, List<Group>> batch : batches.entrySet()) {
       changed += send(batch.getValue(), batch.getKey());
     }
     batches.clear();
     return changed;
   }
 
-  private long send(List<@Nullable Object[]> rows, BitSet nulls) {
+  private long send(List<Group> groups, BitSet nulls) {
+    List<@Nullable Object[]> rows = groups.stream().map(Group::values).toList();
     List<Expr> match = new ArrayList<>(conditions);
     for (int i = 0; i < keys.size(); i++) {
-      match.add(
-          nulls.get(i)
-              ? Calls.test(Op.IS_NULL, keys.get(i))
-              : Calls.test(Op.EQUALS, keys.get(i), columns.get(i)));
+      Column key = keys.get(i);
+      if (nulls.get(i)) {
+        match.add(Calls.test(Op.IS_NULL, key));
+      } else if (rows.size() > 1 || compares(key, dialect)) {
+        match.add(Calls.test(Op.EQUALS, key, columns.get(i)));
+      } else {
+        // The site's own looser equality is exact for its keys, and the count shows any excess.
+        match.add(loosely(key, List.<@Nullable Object[]>of(new Object[] {rows.get(0)[i]})));
+      }
     }
     Change change = rows.size() == 1 ? withConstants(rows.get(0), match) : shipping(rows, match);
     String objection = dialect.objection(change).orElse(null);
     String sql = objection == null ? dialect.statement(change) : "";
     if (rows.size() > 1 && (objection != null || sql.length() > dialect.maxStatementLength())) {
       int half = rows.size() / 2;
-      return send(rows.subList(0, half), nulls) + send(rows.subList(half, rows.size()), nulls);
+      return send(groups.subList(0, half), nulls) + send(groups.subList(half, rows.size()), nulls);
     }
     if (objection != null) {
       throw new Failure("0A000", "link " + site + " cannot make this change: " + objection);
     }
     long changed = context.connections().writer(site).execute(sql, unchecked);
     unchecked = List.of();
+    long expected = groups.stream().mapToLong(Group::rows).sum();
+    if (changed != expected) {
+      throw new Failure(
+              "40001",
+              "%d rows of %s@%s were to change, but %d matched when their keys were sent"
+                  .formatted(expected, target.table().name(), site, changed))
+          .withHint("Another transaction may be changing them, or the table needs a primary key.");
+    }
     return changed;
   }
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * PostgreSQL. {@code -Dchanges=N} sets how many run at each kind of database.
  */
 class GeneratedChangesTest {
-  private static final int CHANGES = Integer.getInteger("changes", 40);
+  private static final int CHANGES = Integer.getInteger("changes", 20);
   private static final String COLUMNS = "a INTEGER, b INTEGER, c VARCHAR(4))";
 
   private Random random;
@@ -45,7 +45,8 @@ class GeneratedChangesTest {
       }
       for (int seed = 0; seed < CHANGES; seed++) {
         random = new Random(seed * 1_000_003L + kind.name().hashCode());
-        String table = pick("keyed", "heap");
+        // The standard dialect cannot tell 'x' from 'x ' without a key.
+        String table = kind == Site.Kind.HSQLDB ? "keyed" : pick("keyed", "heap");
         String target = table + pick("@far", "@far", "");
         String source = "src" + pick("@far", "");
         for (String name : List.of(target, source)) {

@@ -46,8 +46,10 @@ class HostileTextTest {
       String name = Name.quote(NAME);
       String far = name + "@far";
       run(session, site.link("far", true));
+      // Without a key the texts themselves name the rows, which the standard dialect cannot do.
+      String key = kind == Site.Kind.HSQLDB ? " PRIMARY KEY" : "";
       for (String table : List.of(name, far)) {
-        run(session, "CREATE TABLE %s (id INTEGER, %s VARCHAR(60))".formatted(table, name));
+        run(session, "CREATE TABLE %s (id INTEGER%s, %s VARCHAR(60))".formatted(table, key, name));
       }
       List<String> texts = new ArrayList<>(TEXTS);
       if (kind == Site.Kind.POSTGRES) {

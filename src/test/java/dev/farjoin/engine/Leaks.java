@@ -79,7 +79,7 @@ final class Leaks {
                 ? "SELECT query FROM pg_stat_activity WHERE datname = current_database()"
                     + " AND pid <> pg_backend_pid() AND xact_start IS NOT NULL"
                 : "SELECT info FROM information_schema.processlist WHERE db = database()"
-                    + " AND id <> connection_id() AND command <> 'Sleep'");
+                    + " AND id <> connection_id() AND info IS NOT NULL");
     return open.isEmpty() ? prepared(site) : open;
   }
 }

@@ -61,7 +61,6 @@ final class ScriptRun {
       case "site" -> {
         Site site = new Site(SqlScript.kindOf(block, variant));
         sites.put(block.words().get(1), site);
-        site.execute();
         Sessions.run(session, site.link(block.words().get(1), block.words().contains("writable")));
       }
       case "at" ->

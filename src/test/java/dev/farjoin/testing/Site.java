@@ -52,6 +52,10 @@ public final class Site implements AutoCloseable {
     } catch (IOException cause) {
       throw new UncheckedIOException(cause);
     }
+    if (served == null) {
+      // Connecting makes the file, which a link never does.
+      execute();
+    }
   }
 
   public Kind kind() {

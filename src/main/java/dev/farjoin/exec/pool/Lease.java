@@ -30,10 +30,13 @@ import org.jspecify.annotations.Nullable;
  * read from it, and no write sent.
  */
 public final class Lease implements SiteConnection {
+  private static final long ECHO_NANOS = 50_000_000;
+
   private final LinkPool pool;
   private volatile Meter meter;
   private volatile Cancellation cancellation;
   private volatile @Nullable SiteConnection connection;
+  private volatile @Nullable Long cancelledAt;
   private @Nullable Consumer<SiteConnection> snapshot;
   private boolean replaceable;
   private boolean streaming;
@@ -94,7 +97,8 @@ public final class Lease implements SiteConnection {
   public <T> T request(Function<SiteConnection, T> request) {
     while (true) {
       SiteConnection used = connection();
-      try (Cancellation.Registration ignored = cancellation.onCancel(used::cancel)) {
+      cancelledAt = null;
+      try (Cancellation.Registration ignored = cancellation.onCancel(this::cancel)) {
         return request.apply(used);
       } catch (Failure failure) {
         replaceAfter(failure);
@@ -201,11 +205,14 @@ public final class Lease implements SiteConnection {
     return connection().transactions();
   }
 
+  /** The lease and its user may both pass one cancel on, and each would cost a connection. */
   @Override
   public void cancel() {
     SiteConnection held = connection;
-    if (held != null) {
+    Long last = cancelledAt;
+    if (held != null && (last == null || System.nanoTime() - last > ECHO_NANOS)) {
       held.cancel();
+      cancelledAt = System.nanoTime();
     }
   }
 

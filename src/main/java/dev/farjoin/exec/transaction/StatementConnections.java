@@ -2,8 +2,10 @@ package dev.farjoin.exec.transaction;
 
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
 import dev.farjoin.error.Failure;
 import dev.farjoin.exec.Cancellation;
+import dev.farjoin.exec.Cluster;
 import dev.farjoin.exec.Connections;
 import dev.farjoin.exec.pool.Lease;
 import dev.farjoin.exec.pool.Pools;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -32,6 +35,7 @@ public final class StatementConnections implements Connections {
   private final Cancellation cancellation;
   private final boolean holdsOthers;
   private final Ledger ledger;
+  private final Function<SiteId, Optional<Cluster>> clusters;
   private final List<SiteId> writtenBefore;
   private final Map<SiteId, LinkUse> links = new ConcurrentHashMap<>();
   private final Set<SiteId> changed = new HashSet<>();
@@ -44,17 +48,20 @@ public final class StatementConnections implements Connections {
    * Takes no connection yet.
    *
    * @param holdsOthers whether the session has results open
+   * @param clusters for a link, the cluster that the user may read it through
    */
   public StatementConnections(
       Pools pools,
       @Nullable Transaction transaction,
       Cancellation cancellation,
       boolean holdsOthers,
-      Ledger ledger) {
+      Ledger ledger,
+      Function<SiteId, Optional<Cluster>> clusters) {
     this.pools = pools;
     this.transaction = transaction;
     this.cancellation = cancellation;
     this.ledger = ledger;
+    this.clusters = clusters;
     this.writtenBefore = transaction == null ? List.of() : transaction.sites();
     this.holdsOthers = holdsOthers || !writtenBefore.isEmpty();
   }
@@ -125,6 +132,12 @@ public final class StatementConnections implements Connections {
   public <T> T inspect(SiteId site, Function<SiteConnection, T> question) {
     LocalConnection written = site.isLocal() && transaction != null ? transaction.local() : null;
     return written != null ? question.apply(written) : ask(site, question);
+  }
+
+  @Override
+  public Optional<Cluster> cluster(Table table) {
+    boolean written = transaction != null && transaction.sites().contains(table.site());
+    return written ? Optional.empty() : clusters.apply(table.site());
   }
 
   @Override
