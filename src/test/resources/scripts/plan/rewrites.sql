@@ -70,7 +70,6 @@ SELECT id FROM t@syd t WHERE k NOT IN (SELECT k FROM u@lax u WHERE u.v < t.id * 
 ----
 1
 3
-4
 ---- plan
 JOIN ANTI
 

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of a query. Its result is taken in one of three ways, once. */
 public final class Execution implements AutoCloseable {
   private final Planning planning;
+  private final SiteKnowledge knowledge;
   private final Connections connections;
   private final RunReport report = new RunReport();
 
@@ -38,6 +39,7 @@ public final class Execution implements AutoCloseable {
 
   Execution(Planning planning, SiteKnowledge knowledge, Connections connections) {
     this.planning = planning;
+    this.knowledge = knowledge;
     this.connections = connections;
     this.cancellation = new Cancellation();
     this.registration = connections.cancellation().passTo(cancellation);
@@ -102,7 +104,14 @@ public final class Execution implements AutoCloseable {
     if (!localTables.isEmpty()) {
       connections.local().check(localTables);
     }
-    return new Scheduler(plan(false), planning, connections, cancellation, reader, report);
+    return new Scheduler(
+        plan(false),
+        planning,
+        new SizeChecks(planning, knowledge, reader),
+        connections,
+        cancellation,
+        reader,
+        report);
   }
 
   /** A table that the plan skipped may have changed, and with it the columns of the result. */

@@ -4,7 +4,6 @@ import dev.farjoin.algebra.Expr.Literal;
 import dev.farjoin.algebra.Expr.Parameter;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.SiteId;
-import dev.farjoin.algebra.Source;
 import dev.farjoin.error.Failure;
 import dev.farjoin.plan.Plan;
 import dev.farjoin.plan.PlannedStep;
@@ -18,7 +17,6 @@ import dev.farjoin.plan.step.Steps;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +29,6 @@ final class Planning {
   private final Request first;
   private final KnownSites sites;
   private final Observations observed;
-  private final Set<Source> confirmed;
   private final @Nullable Plan recalled;
   private Request request;
   private volatile boolean learnt;
@@ -45,8 +42,6 @@ final class Planning {
     this.sites = sites;
     Optional<PreparedQuery.Memory> memory = query.recall(values, request);
     this.observed = memory.map(known -> known.observed().forNextRun()).orElseGet(Observations::new);
-    this.confirmed =
-        memory.map(PreparedQuery.Memory::confirmed).orElseGet(ConcurrentHashMap::newKeySet);
     this.recalled = memory.map(PreparedQuery.Memory::plan).orElse(null);
   }
 
@@ -82,8 +77,7 @@ final class Planning {
 
   private void remember(@Nullable Plan plan) {
     query.remember(
-        new PreparedQuery.Memory(
-            values, first, sites.basis(), observed.forNextRun(), confirmed, plan));
+        new PreparedQuery.Memory(values, first, sites.basis(), observed.forNextRun(), plan));
   }
 
   boolean isAdaptive() {
@@ -94,11 +88,6 @@ final class Planning {
   void correct(Selection selection, double rows) {
     observed.saw(selection, rows);
     learnt = true;
-  }
-
-  /** True the first time that it is asked about a table, whose size is then to be checked. */
-  boolean doubts(Source source) {
-    return confirmed.add(source);
   }
 
   void staged(Stage stage, PlannedStep step) {
@@ -125,7 +114,7 @@ final class Planning {
     return query.root(Map.of());
   }
 
-  synchronized double believedRows(Selection selection) {
+  double believedRows(Selection selection) {
     return new Estimator(sites, observed, false).of(selection.rel()).rows();
   }
 }

@@ -8,7 +8,6 @@ import dev.farjoin.algebra.Query;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
-import dev.farjoin.algebra.Source;
 import dev.farjoin.plan.Plan;
 import dev.farjoin.plan.Request;
 import dev.farjoin.plan.cost.Observations;
@@ -37,7 +36,6 @@ public final class PreparedQuery {
       Request request,
       KnownSites.Basis basis,
       Observations observed,
-      Set<Source> confirmed,
       @Nullable Plan plan) {}
 
   public PreparedQuery(Query query, SiteKnowledge knowledge) {

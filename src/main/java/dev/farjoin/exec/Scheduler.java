@@ -37,6 +37,7 @@ final class Scheduler {
   private static final long CANCEL_AGAIN_MILLIS = 200;
 
   private final Planning planning;
+  private final SizeChecks sizes;
   private final Connections connections;
   private final Cancellation cancellation;
   private final RunReport report;
@@ -54,23 +55,20 @@ final class Scheduler {
   Scheduler(
       Plan plan,
       Planning planning,
+      SizeChecks sizes,
       Connections connections,
       Cancellation cancellation,
       Reader reader,
       RunReport report) {
     this.plan = plan;
     this.planning = planning;
+    this.sizes = sizes;
     this.connections = connections;
     this.cancellation = cancellation;
     this.report = report;
     this.runner =
         new StepRunner(
-            connections,
-            cancellation,
-            reader,
-            report,
-            new SizeChecks(planning, reader),
-            id -> requireNonNull(stages.get(id)));
+            connections, cancellation, reader, report, id -> requireNonNull(stages.get(id)));
   }
 
   Plan plan() {
@@ -156,13 +154,16 @@ final class Scheduler {
   private <T> T runUntil(Function<Plan, Set<Step.Id>> heldBack, Supplier<T> ending) {
     while (true) {
       held = heldBack.apply(plan);
-      runSources();
-      if (reasonToPlanAgain == null) {
-        try {
-          return ending.get();
-        } catch (Surprise surprise) {
-          note(surprise);
+      try {
+        if (report.changes().size() < MOST_CHANGES) {
+          sizes.beforeRunning(plan);
         }
+        runSources();
+        if (reasonToPlanAgain == null) {
+          return ending.get();
+        }
+      } catch (Surprise surprise) {
+        note(surprise);
       }
       report.changed(requireNonNull(reasonToPlanAgain));
       reasonToPlanAgain = null;
@@ -243,7 +244,11 @@ final class Scheduler {
     boolean lastUse =
         current.steps().stream()
             .noneMatch(other -> other != step && other.site().equals(step.site()));
-    return () -> runner.stage(step, runner.prepare(current, step, lastUse));
+    return () -> {
+      Stage stage = runner.stage(step, runner.prepare(current, step, lastUse));
+      sizes.afterFetching(step, stage.rows());
+      return stage;
+    };
   }
 
   /** A step that has ended, unless it is time to look round first. */

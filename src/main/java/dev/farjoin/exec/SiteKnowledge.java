@@ -23,12 +23,8 @@ public final class SiteKnowledge {
 
   private final Cache<Table, TableStatistics> statistics =
       CacheBuilder.newBuilder().maximumSize(10_000).expireAfterWrite(LIFETIME).build();
-  private final Cache<Question, OptionalDouble> estimates =
-      CacheBuilder.newBuilder()
-          .maximumWeight(10_000_000)
-          .<Question, OptionalDouble>weigher((question, rows) -> 100 + question.sql.length())
-          .expireAfterWrite(LIFETIME)
-          .build();
+  private final Cache<Question, OptionalDouble> estimates = questions();
+  private final Cache<Question, Boolean> large = questions();
   private final Map<SiteId, LinkSpeed> speeds = new ConcurrentHashMap<>();
 
   private volatile double localMemory = Double.POSITIVE_INFINITY;
@@ -36,19 +32,30 @@ public final class SiteKnowledge {
   /** A query about one table, put to that table's site. */
   record Question(Table table, String sql) {}
 
+  private static <T> Cache<Question, T> questions() {
+    return CacheBuilder.newBuilder()
+        .maximumWeight(10_000_000)
+        .<Question, T>weigher((question, answer) -> 100 + question.sql.length())
+        .expireAfterWrite(LIFETIME)
+        .build();
+  }
+
   /** For a link that was dropped or now leads elsewhere. */
   public void forget(SiteId site) {
-    statistics.asMap().keySet().removeIf(table -> table.site().equals(site));
-    estimates.asMap().keySet().removeIf(question -> question.table.site().equals(site));
+    forgetTables(table -> table.site().equals(site));
     speeds.remove(site);
   }
 
   /** For a table that was written. */
   public void forget(Table written) {
-    Predicate<Table> same =
-        table -> table.site().equals(written.site()) && table.path().equals(written.path());
-    statistics.asMap().keySet().removeIf(same);
-    estimates.asMap().keySet().removeIf(question -> same.test(question.table));
+    forgetTables(
+        table -> table.site().equals(written.site()) && table.path().equals(written.path()));
+  }
+
+  private void forgetTables(Predicate<Table> which) {
+    statistics.asMap().keySet().removeIf(which);
+    estimates.asMap().keySet().removeIf(question -> which.test(question.table));
+    large.asMap().keySet().removeIf(question -> which.test(question.table));
   }
 
   /** Overrules measurement; NaN leaves a figure to be measured. */
@@ -79,6 +86,15 @@ public final class SiteKnowledge {
 
   void remember(Table table, TableStatistics known) {
     statistics.put(table, known);
+  }
+
+  /** Whether a count has lately shown that a query's rows are not far fewer than estimated. */
+  boolean isLarge(Question question) {
+    return large.getIfPresent(question) != null;
+  }
+
+  void sawLarge(Question question) {
+    large.put(question, true);
   }
 
   OptionalDouble estimate(Question question, Supplier<OptionalDouble> ask) {

@@ -4,17 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.Join;
 import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.Type;
+import dev.farjoin.plan.Plan;
 import dev.farjoin.plan.PlannedStep;
 import dev.farjoin.plan.cost.Selection;
 import dev.farjoin.plan.place.Capabilities;
 import dev.farjoin.plan.step.Steps;
 import dev.farjoin.site.Row;
 import dev.farjoin.site.RowSource;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 
 /** Catches estimates that are far out, before much traffic has been spent on them. */
 final class SizeChecks {
@@ -23,14 +28,18 @@ final class SizeChecks {
   /** Sizes this small lead to the same plans, whatever their ratio. */
   private static final double NEGLIGIBLE_ROWS = 50;
 
-  /** A shipment shorter than this costs less than asking whether it is needed. */
-  private static final int WORTH_CHECKING_CHARACTERS = 32_000;
+  /** Less traffic than this costs about as much as asking whether it is needed. */
+  private static final double WORTH_CHECKING_BYTES = 200_000;
+
+  private static final double MOST_COUNTED_ROWS = 20_000;
 
   private final Planning planning;
+  private final SiteKnowledge knowledge;
   private final Reader reader;
 
-  SizeChecks(Planning planning, Reader reader) {
+  SizeChecks(Planning planning, SiteKnowledge knowledge, Reader reader) {
     this.planning = planning;
+    this.knowledge = knowledge;
     this.reader = reader;
   }
 
@@ -44,31 +53,59 @@ final class SizeChecks {
     return rowsSoFar > step.estimate().rows() / (2 * FAR);
   }
 
-  /** Much is shipped to a table because it is believed large: makes sure that it is not tiny. */
-  void beforeShipping(PlannedStep step, List<Assembler.Statement> statements) {
+  /**
+   * A plan moves much of one table only because it believes another to be large too. Before that
+   * traffic is spent, each such table is counted up to a small part of its believed size.
+   */
+  void beforeRunning(Plan plan) {
+    double traffic =
+        plan.steps().stream().mapToDouble(step -> step.bytesSent() + step.bytesReceived()).sum();
     if (!planning.isAdaptive()
-        || !step.mirrors().isEmpty()
-        || statements.stream().mapToLong(statement -> statement.sql().length()).sum()
-            < WORTH_CHECKING_CHARACTERS) {
+        || plan.fixed()
+        || traffic < WORTH_CHECKING_BYTES
+        || Rels.find(plan.last().step(), Join.class).isEmpty()) {
       return;
     }
-    for (Selection selection : Selection.within(step.step().input(), step.dialect())) {
-      Scan scan = selection.scan();
-      // A site stops at the limit, so this reads at most a small part of a table that is as
-      // believed.
-      long enough = (long) Math.min(planning.believedRows(selection) / 20, step.bytesSent() / 8);
-      Rel some = Rels.limit(selection.rel(), enough);
-      if (enough > NEGLIGIBLE_ROWS && !scan.table().view() && planning.doubts(scan.source())) {
-        OptionalLong rows = count(step, some);
-        if (rows.isPresent() && rows.getAsLong() < enough) {
-          planning.correct(selection, (double) rows.getAsLong());
-          throw new Surprise(
-              step.site(),
-              Surprise.Remedy.NONE,
-              name(scan) + " has only " + rows.getAsLong() + " rows to join");
+    List<CompletableFuture<Optional<Surprise>>> checks = new ArrayList<>();
+    for (PlannedStep step : plan.steps()) {
+      double atStake = traffic - step.bytesReceived();
+      if (!step.site().isLocal() && step.mirrors().isEmpty() && atStake >= WORTH_CHECKING_BYTES) {
+        for (Selection selection : Selection.within(step.step().input(), step.dialect())) {
+          long enough = (long) Math.min(planning.believedRows(selection) / 20, MOST_COUNTED_ROWS);
+          if (enough > NEGLIGIBLE_ROWS && !selection.scan().table().view()) {
+            SiteKnowledge.Question question =
+                new SiteKnowledge.Question(
+                    selection.scan().table(),
+                    step.dialect().select(Rels.keep(selection.rel(), List.of())));
+            if (!knowledge.isLarge(question)) {
+              checks.add(Workers.start(() -> check(step, selection, enough, question)));
+            }
+          }
         }
       }
     }
+    Workers.results(checks).stream()
+        .flatMap(Optional::stream)
+        .findFirst()
+        .ifPresent(
+            surprise -> {
+              throw surprise;
+            });
+  }
+
+  private Optional<Surprise> check(
+      PlannedStep step, Selection selection, long enough, SiteKnowledge.Question question) {
+    long rows = count(step, Rels.limit(selection.rel(), enough)).orElse(enough);
+    if (rows >= enough) {
+      knowledge.sawLarge(question);
+      return Optional.empty();
+    }
+    planning.correct(selection, (double) rows);
+    return Optional.of(
+        new Surprise(
+            step.site(),
+            Surprise.Remedy.NONE,
+            name(selection.scan()) + " has only " + rows + " rows to join"));
   }
 
   void afterFetching(PlannedStep step, long rows) {

@@ -16,11 +16,9 @@ import dev.farjoin.plan.step.Step;
 import dev.farjoin.site.Loader;
 import dev.farjoin.site.LocalConnection;
 import dev.farjoin.site.RowSource;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +29,6 @@ final class StepRunner {
   private final Cancellation cancellation;
   private final Reader reader;
   private final RunReport report;
-  private final SizeChecks sizes;
   private final Function<Step.Id, Stage> stages;
 
   StepRunner(
@@ -39,13 +36,11 @@ final class StepRunner {
       Cancellation cancellation,
       Reader reader,
       RunReport report,
-      SizeChecks sizes,
       Function<Step.Id, Stage> stages) {
     this.connections = connections;
     this.cancellation = cancellation;
     this.reader = reader;
     this.report = report;
-    this.sizes = sizes;
     this.stages = stages;
   }
 
@@ -62,9 +57,6 @@ final class StepRunner {
     }
     List<Assembler.Statement> statements = assembler.remote();
     if (!statements.get(0).site().isLocal()) {
-      if (!plan.fixed()) {
-        sizes.beforeShipping(step, statements);
-      }
       reader.connect(
           step.site(),
           step.connections(),
@@ -77,7 +69,6 @@ final class StepRunner {
     Source source = new Source(":" + step.name());
     Table table = connections.local().createStage(Exprs.types(step.step().columns()));
     long rows = load(step, statements, table);
-    sizes.afterFetching(step, rows);
     return new Stage(table, source, rows);
   }
 
@@ -87,19 +78,15 @@ final class StepRunner {
     if (statements.get(0).site().isLocal() && !(first instanceof TableCall)) {
       return insert(step, first, table);
     }
-    List<CompletableFuture<Long>> others = new ArrayList<>();
     List<List<Assembler.Statement>> shares = shares(step, statements);
-    shares.stream()
-        .skip(1)
-        .forEach(share -> others.add(Workers.start(() -> copy(step, share, table))));
-    long rows;
-    try {
-      rows = copy(step, shares.get(0), table);
-    } finally {
-      // No loader may outlive the step, however it ends.
-      others.forEach(other -> other.exceptionally(failure -> 0L).join());
+    if (shares.size() == 1) {
+      return copy(step, statements, table);
     }
-    return rows + others.stream().mapToLong(Workers::result).sum();
+    return Workers.results(
+            shares.stream().map(share -> Workers.start(() -> copy(step, share, table))).toList())
+        .stream()
+        .mapToLong(Long::longValue)
+        .sum();
   }
 
   /** The statements, divided among the connections that will run them side by side. */

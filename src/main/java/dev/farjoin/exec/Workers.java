@@ -3,6 +3,7 @@ package dev.farjoin.exec;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -34,6 +35,12 @@ final class Workers {
     return task.handle((result, failure) -> true)
         .completeOnTimeout(false, 100, TimeUnit.MILLISECONDS)
         .join();
+  }
+
+  /** Waits for them all, so that none outlives its statement, and throws what the first threw. */
+  static <T> List<T> results(List<CompletableFuture<T>> tasks) {
+    tasks.forEach(task -> task.handle((result, failure) -> true).join());
+    return tasks.stream().map(Workers::result).toList();
   }
 
   /** Waits for a task, and throws what it threw. */

@@ -4,6 +4,7 @@ import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Expr.Call;
 import dev.farjoin.algebra.Expr.JavaCall;
+import dev.farjoin.algebra.Expr.KeyFilter;
 import dev.farjoin.algebra.Expr.Literal;
 import dev.farjoin.algebra.Expr.Parameter;
 import dev.farjoin.algebra.Expr.Subquery;
@@ -73,6 +74,8 @@ final class ExprText {
       return call.function().name() + "(" + list(call.args()) + ")";
     } else if (expr instanceof Reduction.ByKeys keys) {
       return tuple(keys.args()) + " IN :" + plan.step(keys.source()).name();
+    } else if (expr instanceof KeyFilter keys) {
+      return tuple(keys.args()) + " LOOSELY IN (constants)";
     } else if (expr instanceof Subquery subquery) {
       String body =
           subquery.query() instanceof Step step ? ":" + plan.step(step.id()).name() : "(subquery)";

@@ -5,6 +5,8 @@ import static dev.farjoin.testing.Sessions.rows;
 import static dev.farjoin.testing.Sessions.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.farjoin.engine.Binds;
+import dev.farjoin.engine.Control;
 import dev.farjoin.testing.Site;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -122,27 +124,29 @@ class AdaptivityTest {
 
   @Test
   void rowsAndKeysThatExceedAStatementGoInBatches() {
-    try (Site lite = new Site(Site.Kind.SQLITE)) {
-      lite.execute(
-          "CREATE TABLE t (note TEXT PRIMARY KEY, n INTEGER)",
-          "INSERT INTO t WITH RECURSIVE g(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM g WHERE n <"
-              + " 90000) SELECT printf('%032d', n), n FROM g");
+    try (Site h2 = new Site(Site.Kind.H2)) {
+      h2.execute(
+          "CREATE TABLE t (note VARCHAR(1000) PRIMARY KEY)",
+          "INSERT INTO t SELECT LPAD(x, 1000, '0') FROM SYSTEM_RANGE(1, 9000)");
       run(
           warehouse.session(),
-          lite.link("lite", false),
-          "CREATE TABLE notes AS SELECT LPAD(CAST(id * 2 AS VARCHAR), 32, '0') AS note, MOD(id, 3)"
-              + " AS k FROM sales@a");
+          h2.link("h2", false),
+          "CREATE TABLE notes AS SELECT LPAD(CAST(id * 2 AS VARCHAR), 1000, '0') AS note, MOD(id,"
+              + " 3) AS k FROM sales@a WHERE id <= 6000");
       for (String hint : List.of("DRIVING_SITE(t)", "USE_NL(t)")) {
-        Warehouse.Run run =
-            warehouse.run(
-                "SELECT /*+ "
-                    + hint
-                    + " */ x.k, COUNT(*) FROM notes x JOIN t@lite t ON t.note = x.note GROUP BY"
-                    + " x.k");
-        assertThat(run.plan()).contains(hint + ": used").containsPattern("[2-9] round trips");
-        assertThat(run.rows()).containsExactlyInAnyOrder("0 | 15000", "1 | 15000", "2 | 15000");
+        String query =
+            "SELECT /*+ "
+                + hint
+                + " */ x.k, COUNT(*) FROM notes x JOIN t@h2 t ON t.note = x.note GROUP BY x.k";
+        assertThat(warehouse.plan(query)).contains(hint + ": used");
+        Control control = new Control();
+        assertThat(rows(warehouse.session().execute(query, Binds.of(), control)))
+            .containsExactlyInAnyOrder("0 | 1500", "1 | 1500", "2 | 1500");
+        assertThat(control.traffic().get(0).bytesSent())
+            .as("more than one statement holds")
+            .isGreaterThan(5_000_000);
       }
-      run(warehouse.session(), "DROP DATABASE LINK lite");
+      run(warehouse.session(), "DROP DATABASE LINK h2");
     }
   }
 }

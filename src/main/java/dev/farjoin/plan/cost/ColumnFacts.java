@@ -65,6 +65,11 @@ public record ColumnFacts(
     return Double.NaN;
   }
 
+  /** Whether it seems to identify the rows of the table that it comes from. */
+  boolean isKey() {
+    return origin != null && reducedBy == null && domain >= 0.9 * origin.rows;
+  }
+
   ColumnFacts withDistinct(double distinct, double domain) {
     return new ColumnFacts(
         Math.max(1, distinct),

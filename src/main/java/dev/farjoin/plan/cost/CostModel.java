@@ -1,7 +1,9 @@
 package dev.farjoin.plan.cost;
 
 import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Aggregate;
 import dev.farjoin.algebra.Rel.Filter;
@@ -243,34 +245,31 @@ public final class CostModel {
     Cost leftCost = of(join.left(), site);
     Cost rightCost = of(join.right(), site);
     Cost inputs = leftCost.plus(rightCost);
-    List<Comparison> keys =
-        Comparison.all(join.conditions(), left::has, right::has).stream()
-            .filter(Comparison::isEquality)
-            .toList();
+    List<Comparison> comparisons = Comparison.all(join.conditions(), left::has, right::has);
+    double pairs = estimator.of(join).rows();
+    boolean hashed =
+        speeds.hashJoins()
+            && comparisons.stream()
+                .anyMatch(c -> c.isEquality() || (site.isLocal() && c.op() != Op.NOT_EQUALS));
     double compared =
-        keys.isEmpty() || !speeds.hashJoins()
-            ? left.rows() * right.rows() * 0.3
-            : 0.5 * (left.rows() + right.rows()) + Math.min(left.rows(), right.rows());
+        hashed
+            ? 0.5 * (left.rows() + right.rows()) + Math.min(left.rows(), right.rows())
+            : left.rows() * right.rows() * 0.3;
     double work = inputs.work() + compared * speeds.operatorRow() * NANO;
-    if (!site.isLocal() && !keys.isEmpty()) {
-      double perRow = speeds.indexRow() * NANO;
+    if (!site.isLocal() && !comparisons.isEmpty()) {
       if (join.kind() != Join.Kind.FULL) {
-        double found =
-            accessPaths.rowsPerLookup(
-                join.right(), keys.stream().map(Comparison::right).toList(), site);
         work =
             Math.min(
                 work,
-                leftCost.work() + sentWork(join.right(), site) + left.rows() * found * perRow);
+                leftCost.work()
+                    + lookupSeconds(left.rows(), join.right(), comparisons, pairs, site));
       }
       if (join.kind() == Join.Kind.INNER || join.kind() == Join.Kind.SEMI) {
-        double found =
-            accessPaths.rowsPerLookup(
-                join.left(), keys.stream().map(Comparison::left).toList(), site);
+        List<Comparison> swapped = comparisons.stream().map(Comparison::swapped).toList();
         work =
             Math.min(
                 work,
-                rightCost.work() + sentWork(join.left(), site) + right.rows() * found * perRow);
+                rightCost.work() + lookupSeconds(right.rows(), join.left(), swapped, pairs, site));
       }
     }
     Cost cost =
@@ -279,6 +278,20 @@ public final class CostModel {
     return waitsFor(join.left(), join.right()) || waitsFor(join.right(), join.left())
         ? new Cost(cost.work(), leftCost.waiting() + rightCost.waiting(), cost.others())
         : cost;
+  }
+
+  /** The time to look an input up once for each of some rows; infinite where no index serves. */
+  private double lookupSeconds(
+      double rows, Rel input, List<Comparison> comparisons, double joinRows, SiteId site) {
+    List<Expr> keys =
+        comparisons.stream().filter(Comparison::isEquality).map(Comparison::right).toList();
+    double found = rows * accessPaths.rowsPerLookup(input, keys, site);
+    if (keys.isEmpty()) {
+      List<Expr> bounded =
+          comparisons.stream().filter(c -> c.op() != Op.NOT_EQUALS).map(Comparison::right).toList();
+      found = Math.max(joinRows, rows * accessPaths.rowsPerLookup(input, bounded, site));
+    }
+    return sentWork(input, site) + found * speeds(site).indexRow() * NANO;
   }
 
   /** What a table's key filters cost to send, however the table is then read. */

@@ -1,7 +1,12 @@
 package dev.farjoin.plan.cost;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
 import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
 import dev.farjoin.algebra.Rel.Join;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,6 +15,13 @@ import java.util.Map;
 
 /** Estimates the size of a join. */
 final class JoinEstimate {
+  /**
+   * A foreign key finds its row; two tables' own keys may overlap anywhere from wholly to hardly.
+   */
+  private static final double KEY_OVERLAP = 0.5;
+
+  private static final double UNKNOWN_BAND = 0.005;
+
   private JoinEstimate() {}
 
   static Estimate of(Join.Kind kind, Estimate left, Estimate right, List<Expr> conditions) {
@@ -24,10 +36,15 @@ final class JoinEstimate {
     Map<Column, ColumnFacts> both = new HashMap<>(left.columns());
     both.putAll(right.columns());
     double pairs = left.rows() * right.rows() / combinations;
-    double passing = 1;
+    double passing = takeBands(left, right, others);
+    if (kind == Join.Kind.INNER
+        && keys.stream()
+            .anyMatch(key -> left.of(key.left()).isKey() && right.of(key.right()).isKey())) {
+      passing *= KEY_OVERLAP;
+    }
     if (!others.isEmpty()) {
       Estimate joined = new Estimate(Math.max(pairs, 1e6), both);
-      passing = Selectivity.filter(joined, others).rows() / joined.rows();
+      passing *= Selectivity.filter(joined, others).rows() / joined.rows();
     }
     double matches = pairs * passing;
     double leftMatched =
@@ -47,6 +64,48 @@ final class JoinEstimate {
           combine(Math.max(left.rows(), matches), left, right.resized(right.rows() * rightMatched));
       case FULL -> combine(Math.max(matches, Math.max(left.rows(), right.rows())), left, right);
     };
+  }
+
+  /**
+   * Removes each pair of bounds on one value from the conditions, and gives the share they pass.
+   */
+  private static double takeBands(Estimate left, Estimate right, List<Expr> conditions) {
+    double passing = 1;
+    Map<Expr, Expr> lowers = new HashMap<>();
+    Map<Expr, Expr> uppers = new HashMap<>();
+    for (Expr condition : conditions) {
+      Comparison.of(condition, left::has, right::has)
+          .filter(comparison -> comparison.op() != Op.NOT_EQUALS)
+          .ifPresent(
+              comparison -> {
+                boolean below = comparison.op() == Op.LESS || comparison.op() == Op.LESS_OR_EQUAL;
+                (below ? uppers : lowers).put(comparison.left(), condition);
+                (below ? lowers : uppers).put(comparison.right(), condition);
+              });
+    }
+    for (Expr value : Sets.intersection(lowers.keySet(), uppers.keySet())) {
+      Expr lower = requireNonNull(lowers.get(value));
+      Expr upper = requireNonNull(uppers.get(value));
+      if (conditions.remove(lower) && conditions.remove(upper)) {
+        boolean isLeft = Exprs.columns(value).stream().allMatch(left::has);
+        Estimate bounds = isLeft ? right : left;
+        ColumnFacts facts = (isLeft ? left : right).of(value);
+        double width =
+            middle(bounds.of(other(upper, value))) - middle(bounds.of(other(lower, value)));
+        double share = width / (facts.high() - facts.low());
+        passing *=
+            Double.isNaN(share) ? UNKNOWN_BAND : Math.min(1, Math.max(share, 1 / facts.distinct()));
+      }
+    }
+    return passing;
+  }
+
+  private static Expr other(Expr comparison, Expr value) {
+    return comparison.args().get(comparison.args().get(0).equals(value) ? 1 : 0);
+  }
+
+  private static double middle(ColumnFacts facts) {
+    return (facts.low() + facts.high()) / 2;
   }
 
   /** The share of one side's rows that find a partner on the other side. */

@@ -1,8 +1,11 @@
 package dev.farjoin.plan.cost;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Expr.Call;
+import dev.farjoin.algebra.Expr.KeyFilter;
 import dev.farjoin.algebra.Expr.Literal;
 import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Op;
@@ -95,6 +98,9 @@ public final class Selectivity {
     }
     if (condition instanceof Reduction.ByBound bound) {
       return ofRange(input.of(bound.value()), bound.op(), ColumnFacts.position(bound.expected()));
+    }
+    if (condition instanceof KeyFilter keys) {
+      return Math.min(1, requireNonNull(keys.keys().rows()).size() / input.distinct(keys.args()));
     }
     if (condition instanceof Literal literal) {
       return Boolean.TRUE.equals(literal.value()) ? 1 : 0;

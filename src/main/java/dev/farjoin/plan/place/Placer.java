@@ -6,8 +6,11 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Expr.KeyFilter;
+import dev.farjoin.algebra.Expr.Literal;
 import dev.farjoin.algebra.Expr.Subquery;
 import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Filter;
 import dev.farjoin.algebra.Rel.LastRound;
@@ -19,12 +22,15 @@ import dev.farjoin.algebra.Rel.Shared;
 import dev.farjoin.algebra.Rel.Sort;
 import dev.farjoin.algebra.Rel.TableCall;
 import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Shipment;
 import dev.farjoin.algebra.SiteId;
 import dev.farjoin.algebra.Source;
+import dev.farjoin.algebra.Type;
 import dev.farjoin.plan.cost.Mirror;
 import dev.farjoin.plan.rewrite.Errors;
 import dev.farjoin.plan.step.Step;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,8 +40,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds, from the tables upward, the best way to compute each operator at each site. */
 public final class Placer {
@@ -177,6 +185,11 @@ public final class Placer {
                 && !(Errors.canFail(condition)
                     && rest.stream().anyMatch(earlier -> !Exprs.hasSubquery(earlier)));
         (goes ? first : rest).add(condition);
+        if (!goes && !context.accepts(site, condition)) {
+          asKeyFilter(condition, filter.input())
+              .filter(keys -> context.accepts(site, keys))
+              .ifPresent(first::add);
+        }
       }
       if (!first.isEmpty() && !rest.isEmpty()) {
         Filter lower = new Filter(filter.input(), first);
@@ -189,6 +202,29 @@ public final class Placer {
         }
       }
     }
+  }
+
+  /**
+   * A site that cannot compare text exactly can still leave out the rows that are not even close.
+   */
+  private static Optional<Expr> asKeyFilter(Expr condition, Rel input) {
+    if (!(Exprs.is(condition, Op.EQUALS) || Exprs.is(condition, Op.IN))
+        || !(condition.args().get(0) instanceof Column column)
+        || !input.columns().contains(column)) {
+      return Optional.empty();
+    }
+    Set<String> keys =
+        new TreeSet<>(Comparator.comparing(key -> key.codePoints().toArray(), Arrays::compare));
+    for (Expr item : condition.args().subList(1, condition.args().size())) {
+      if (!(item instanceof Literal literal && literal.value() instanceof String key)) {
+        return Optional.empty();
+      }
+      keys.add(key);
+    }
+    List<@Nullable Object[]> rows =
+        keys.stream().<@Nullable Object[]>map(key -> new Object[] {key}).toList();
+    return Optional.of(
+        new KeyFilter(List.of(column), new Shipment("keys", List.of(Type.TEXT), rows)));
   }
 
   /** Offers the operator at each site that accepts it. Its own inputs only give their columns. */
