@@ -1,11 +1,11 @@
 <#-- Lets productions read words that are not keywords, and hand over to parsers written in Java. -->
 
 JAVACODE Tokens tokens() {
-    return ((Tokens.Word) token).owner();
+    return ((LinkedToken) token).owner();
 }
 
 JAVACODE boolean at(int ahead, String word) {
-    return ((Tokens.Word) getToken(ahead)).lexeme().is(word);
+    return ((LinkedToken) getToken(ahead)).lexeme().is(word);
 }
 
 <#-- Takes the next token if it is this word. -->

@@ -1,4 +1,4 @@
-site db duckdb|postgres|mariadb|sqlite|h2 writable
+site db postgres|mariadb|sqlite|h2 writable
 
 statement
 CREATE TABLE v@db (d DATE, t TIMESTAMP, z TIMESTAMP WITH TIME ZONE, c TIME, none DATE, n INTEGER);

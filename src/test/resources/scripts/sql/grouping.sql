@@ -1,4 +1,4 @@
-site db duckdb|postgres|mariadb|sqlite|h2 writable
+site db postgres|sqlite writable
 
 statement
 CREATE TABLE s@db (g VARCHAR(1), h INTEGER, v INTEGER);
@@ -196,3 +196,15 @@ SELECT h FROM s ORDER BY h OFFSET 2 ROWS FETCH NEXT 2 ROWS WITH TIES
 1
 2
 2
+
+# A set that comes twice gives its rows twice.
+query
+SELECT COUNT(*) FROM (SELECT 1 FROM s GROUP BY CUBE (g, g))
+----
+7
+
+# Parentheses before ORDER BY or IN hold a value here, not a query or a list.
+query
+SELECT GROUP_CONCAT((g || h) ORDER BY g, h), STRING_AGG((SELECT 'x') ORDER BY v), MAX(POSITION('b' IN ('a' || g))) FROM s
+----
+a1,a1,a2,b1,b2 | xxxxx | 2

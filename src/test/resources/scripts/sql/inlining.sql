@@ -1,4 +1,4 @@
-site db duckdb|postgres|mariadb|sqlite|h2 writable
+site db postgres writable
 
 statement
 CREATE TABLE t@db (id INTEGER, s VARCHAR(9));

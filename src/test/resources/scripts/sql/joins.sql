@@ -94,3 +94,8 @@ error 42601
 SELECT a.k(+) FROM a
 ----
 only in WHERE
+
+error 0A000
+SELECT x FROM a, b WHERE b.k(+) = a.k + ROWNUM
+----
+ROWNUM

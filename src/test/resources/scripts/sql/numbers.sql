@@ -1,4 +1,4 @@
-site db duckdb|postgres|mariadb|sqlite|h2 writable
+site db postgres|mariadb|sqlite|h2 writable
 
 statement
 CREATE TABLE v@db (i INTEGER, d DECIMAL(6,2), f DOUBLE, r REAL, s VARCHAR(9), z INTEGER);

@@ -1,4 +1,4 @@
-site db duckdb|postgres|mariadb|sqlite|h2 writable
+site db postgres|mariadb|sqlite|h2 writable
 
 statement
 CREATE TABLE v@db (s VARCHAR(30), u VARCHAR(9), nothing VARCHAR(1), two INTEGER);

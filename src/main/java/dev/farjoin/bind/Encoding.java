@@ -37,6 +37,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -129,9 +130,7 @@ final class Encoding {
         nodes(select.values()),
         new SqlIdentifier(TABLE, NOWHERE),
         select.where().isEmpty() ? null : node(Calls.and(select.where())),
-        grouping == null
-            ? null
-            : list(grouping.parts().isEmpty() ? List.of(encode(grouping)) : parts(grouping)),
+        grouping == null ? null : encode(grouping),
         select.having() == null ? null : node(select.having()),
         null,
         null,
@@ -143,18 +142,18 @@ final class Encoding {
         null);
   }
 
-  private SqlNode encode(Grouping grouping) {
-    SqlOperator operator = grouping.operator();
-    if (operator == null) {
-      return node(grouping.keys().get(0));
+  private SqlNodeList encode(Grouping grouping) {
+    if (grouping.isPlain() && !grouping.keys().isEmpty()) {
+      return nodes(grouping.keys());
     }
-    return grouping.parts().isEmpty()
-        ? list(List.of())
-        : operator.createCall(NOWHERE, parts(grouping));
-  }
-
-  private List<SqlNode> parts(Grouping grouping) {
-    return grouping.parts().stream().map(this::encode).toList();
+    List<SqlNode> sets =
+        grouping.sets().stream()
+            .map(set -> set.isEmpty() ? nodes(set) : SqlStdOperatorTable.ROW.createCall(nodes(set)))
+            .toList();
+    return list(
+        grouping.isPlain()
+            ? sets
+            : List.of(SqlStdOperatorTable.GROUPING_SETS.createCall(NOWHERE, sets)));
   }
 
   private SqlNodeList nodes(List<Expr> values) {

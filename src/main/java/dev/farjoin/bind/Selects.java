@@ -80,7 +80,7 @@ final class Selects {
     Limits.check(items.size(), Limits.COLUMNS, "columns");
     Where where = new Where(binding, select.getWhere(), parts, scope, block);
     SqlNodeList groupBy = select.getGroup();
-    Grouping grouping = groupBy == null ? null : Grouping.of(groupBy, this::groupKey);
+    Grouping grouping = groupBy == null ? null : Grouping.of(groupBy.getList(), this::groupKey);
     block.groups = grouping == null ? List.of() : grouping.isPlain() ? grouping.keys() : null;
     List<Expr> values = values();
     Expr having = condition(select.getHaving(), Clause.HAVING);

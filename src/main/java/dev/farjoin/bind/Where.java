@@ -46,6 +46,8 @@ final class Where {
       position = !counted && block.usesRownum() ? Binding.position(term) : position;
       if (block.marked.isEmpty()) {
         conditions.addAll(Exprs.terms(condition, Op.AND));
+      } else if (block.usesRownum() && Exprs.columns(condition).contains(block.rownum())) {
+        throw Failure.unsupported("ROWNUM in a condition with (+)").at(Binding.position(term));
       } else {
         outerJoins.add(condition, block.marked, Binding.position(term));
       }

@@ -27,7 +27,7 @@ final class CallParser {
         throw in.error("* or a value");
       }
     } else {
-      args.addAll(in.list(this::argument));
+      args.addAll(name.last().matches("cursor") ? List.of(in.query()) : in.list(this::argument));
     }
     List<OrderKey> order = in.at("ORDER BY") ? order() : List.of();
     if (in.take("SEPARATOR")) {
@@ -59,7 +59,7 @@ final class CallParser {
     if (in.peek(2).is("=>")) {
       throw Failure.unsupported("naming an argument with =>").at(in.peek().start() + 1);
     }
-    return in.atQuery() ? in.query() : in.expression();
+    return in.expression();
   }
 
   private void nullTreatment() {

@@ -15,6 +15,8 @@ import static dev.farjoin.sql.GrammarConstants.UNSIGNED_INTEGER_LITERAL;
 import static dev.farjoin.sql.GrammarConstants.tokenImage;
 
 import dev.farjoin.sql.Lexeme.Sort;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +75,9 @@ final class Keywords {
   private int index;
   private int openCases;
 
+  /** For each open parenthesis, whether it is POSITION's, where IN is no operator. */
+  private final Deque<Boolean> parentheses = new ArrayDeque<>();
+
   private Keywords(List<Lexeme> lexemes) {
     this.lexemes = lexemes;
     this.kinds = new int[lexemes.size()];
@@ -88,6 +93,13 @@ final class Keywords {
   }
 
   private int kind(Lexeme lexeme) {
+    if (lexeme.is("(")) {
+      parentheses.push(near(-1).is("POSITION"));
+    } else if (lexeme.is(")")) {
+      parentheses.poll();
+    } else if (lexeme.is("IN") && Boolean.TRUE.equals(parentheses.peek())) {
+      return QUOTE;
+    }
     return switch (lexeme.sort()) {
       case WORD -> word(lexeme.upper());
       case QUOTED_NAME -> startsCall() ? FUNCTION_NAME : QUOTED_IDENTIFIER;

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
 
-/** Cuts text into tokens, for the parser and the script splitter alike. It never fails. */
+/** Cuts text into tokens, for the parser and the script splitter alike. */
 public final class Lexer {
   private static final List<String> LONG_SYMBOLS =
       List.of("!~*", "->>", "<=", ">=", "<>", "!=", "^=", "||", "::", "=>", "->", "!~", "~*", "@!");
@@ -15,18 +15,36 @@ public final class Lexer {
   private final List<Lexeme> found = new ArrayList<>();
   private int at;
 
-  private Lexer(String text) {
+  Lexer(String text) {
     this.text = text;
   }
 
   /** The tokens, the last of which is END. */
   public static List<Lexeme> read(String text) {
+    return read(text, Integer.MAX_VALUE);
+  }
+
+  static List<Lexeme> read(String text, int most) {
     Lexer lexer = new Lexer(text);
     while (lexer.at < text.length()) {
       lexer.next();
+      Limits.check(lexer.found.size(), most, "tokens in a statement");
     }
     lexer.add(Sort.END, "", text.length());
     return lexer.found;
+  }
+
+  /** The next tokens, up to a semicolon or the END, so that a long script is never held whole. */
+  List<Lexeme> throughSemicolon() {
+    found.clear();
+    while (found.isEmpty() || !found.get(found.size() - 1).is(";")) {
+      if (at == text.length()) {
+        add(Sort.END, "", at);
+        break;
+      }
+      next();
+    }
+    return found;
   }
 
   private void next() {

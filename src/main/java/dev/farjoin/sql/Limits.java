@@ -5,11 +5,12 @@ import dev.farjoin.error.Failure;
 /** How large a statement may be. */
 public final class Limits {
   public static final int CHARACTERS = 16_000_000;
+  public static final int TOKENS = 2_000_000;
   public static final int NESTING = 200;
   public static final int BINDS = 1_000_000;
   public static final int BRANCHES = 5_000;
   public static final int TABLES = 250;
-  public static final int COLUMNS = 10_000;
+  public static final int COLUMNS = 4_096;
   public static final int GROUPING_SETS = 4_096;
 
   /** Views, WITH queries and functions within each other. */

@@ -28,14 +28,22 @@ public final class Script {
 
   /** The statements; blanks and comments between them are dropped. */
   public static List<Piece> split(String script) {
-    List<Lexeme> tokens = Lexer.read(script);
+    Lexer lexer = new Lexer(script);
+    List<Lexeme> tokens = new ArrayList<>();
     List<Piece> pieces = new ArrayList<>();
     int first = 0;
     int depth = 0;
     boolean declaring = false;
-    for (int i = 0; i < tokens.size(); i++) {
+    boolean last = false;
+    for (int i = 0; !last; i++) {
+      if (i == tokens.size()) {
+        tokens.subList(0, first).clear();
+        i -= first;
+        first = 0;
+        tokens.addAll(lexer.throughSemicolon());
+      }
       Lexeme token = tokens.get(i);
-      boolean last = token.sort() == Sort.END;
+      last = token.sort() == Sort.END;
       if (last || (token.is(";") && depth == 0 && !declaring) || isLoneSlash(script, token)) {
         if (i > first) {
           int start = tokens.get(first).start();

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One statement's tokens, read in turn by the generated grammar and the parsers written in Java.
- * Phrases are keywords and symbols with spaces between. A token's column is its position.
+ * Phrases are keywords and symbols with spaces between.
  */
 final class Tokens {
   private final String text;
@@ -26,32 +26,6 @@ final class Tokens {
 
   private final BindNumbers binds = new BindNumbers();
 
-  /** A token as the grammar sees it. */
-  static final class Word extends Token {
-    private final Tokens owner;
-    private final Lexeme lexeme;
-    private String hints = "";
-
-    private Word(Tokens owner, Lexeme lexeme, int kind) {
-      this.owner = owner;
-      this.lexeme = lexeme;
-      this.kind = kind;
-      image = lexeme.value();
-      beginLine = 1;
-      endLine = 1;
-      beginColumn = lexeme.start() + 1;
-      endColumn = Math.max(beginColumn, lexeme.end());
-    }
-
-    Tokens owner() {
-      return owner;
-    }
-
-    Lexeme lexeme() {
-      return lexeme;
-    }
-  }
-
   /** A production of the grammar. */
   interface Production<T> {
     T read(Grammar grammar) throws ParseException;
@@ -59,46 +33,8 @@ final class Tokens {
 
   Tokens(String text) {
     this.text = text;
-    Limits.check(text.length(), Limits.CHARACTERS, "characters in a statement");
-    List<Lexeme> all = Lexer.read(text);
-    checkShape(all);
-    int[] kinds = Keywords.classify(all.stream().filter(one -> one.sort() != Sort.HINT).toList());
-    Word last = new Word(this, new Lexeme(Sort.END, "", 0, 0), GrammarConstants.EOF);
-    grammar.token = last;
+    grammar.token = LinkedToken.chain(text, this, binds);
     grammar.setConformance(SqlConformanceEnum.LENIENT);
-    boolean secret = all.get(0).isAny("CREATE", "ALTER") && Script.secretStart(text) >= 0;
-    int index = 0;
-    for (Lexeme lexeme : all) {
-      if (lexeme.sort() == Sort.HINT) {
-        last.hints = lexeme.value();
-        continue;
-      }
-      Word word = new Word(this, lexeme, kinds[index++]);
-      if (lexeme.sort() == Sort.BIND && secret) {
-        // It is part of a bare password.
-        word.kind = GrammarConstants.QUOTE;
-      } else if (lexeme.sort() == Sort.BIND) {
-        word.image = Integer.toString(binds.number(lexeme));
-      }
-      last.next = word;
-      last = word;
-    }
-    last.next = last;
-  }
-
-  private static void checkShape(List<Lexeme> all) {
-    int depth = 0;
-    for (Lexeme lexeme : all) {
-      depth += lexeme.is("(") ? 1 : lexeme.is(")") ? -1 : 0;
-      Limits.check(depth, Limits.NESTING, "levels of parentheses");
-      if (lexeme.sort() == Sort.UNCLOSED) {
-        throw new Failure("42601", "this " + lexeme.value() + " is never closed")
-            .at(lexeme.start() + 1);
-      }
-      if (lexeme.sort() == Sort.QUOTED_NAME && lexeme.value().isEmpty()) {
-        throw new Failure("42601", "a quoted name cannot be empty").at(lexeme.start() + 1);
-      }
-    }
   }
 
   List<String> parameters() {
@@ -139,11 +75,11 @@ final class Tokens {
 
   /** The hint comment after the last token taken, or empty. */
   String hints() {
-    return ((Word) grammar.token).hints;
+    return ((LinkedToken) grammar.token).hints();
   }
 
   Lexeme last() {
-    return ((Word) grammar.token).lexeme;
+    return ((LinkedToken) grammar.token).lexeme();
   }
 
   Lexeme peek() {
@@ -151,7 +87,7 @@ final class Tokens {
   }
 
   Lexeme peek(int ahead) {
-    return ((Word) grammar.getToken(ahead)).lexeme;
+    return ((LinkedToken) grammar.getToken(ahead)).lexeme();
   }
 
   SqlParserPos nextPosition() {
@@ -159,7 +95,7 @@ final class Tokens {
   }
 
   Lexeme next() {
-    return ((Word) grammar.getNextToken()).lexeme;
+    return ((LinkedToken) grammar.getNextToken()).lexeme();
   }
 
   boolean at(String phrase) {
@@ -222,9 +158,12 @@ final class Tokens {
   /** Whether a query starts here, rather than a join or a list. */
   boolean atQuery() {
     if (!at("(")) {
-      return peek().isAny("SELECT", "WITH") || grammar.getToken(1).kind == GrammarConstants.VALUES;
+      return startsQuery(grammar.getToken(1));
     }
     Token token = grammar.getToken(2);
+    if (!startsQuery(token)) {
+      return false;
+    }
     for (int depth = 1; depth > 0 && token.kind != GrammarConstants.EOF; token = token.next) {
       depth +=
           token.kind == GrammarConstants.LPAREN
@@ -243,6 +182,14 @@ final class Tokens {
           true;
       default -> false;
     };
+  }
+
+  private static boolean startsQuery(Token token) {
+    return token.kind == GrammarConstants.LPAREN
+        ? startsQuery(token.next)
+        : token.kind == GrammarConstants.SELECT
+            || token.kind == GrammarConstants.WITH
+            || token.kind == GrammarConstants.VALUES;
   }
 
   /** An alias without AS, or null. */

@@ -1,16 +1,12 @@
 package dev.farjoin.bind.function;
 
-import com.google.common.base.Splitter;
-import com.google.common.hash.Hashing;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Expr.Literal;
 import dev.farjoin.algebra.Op;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.bind.function.Functions.Arity;
 import dev.farjoin.bind.value.Conversions;
-import dev.farjoin.error.Failure;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import dev.farjoin.bind.value.Texts;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -49,8 +45,6 @@ enum TextFunction implements Functions.Builtin {
   RAWTOHEX,
   HEXTORAW;
 
-  private static final int LONGEST = 100_000_000;
-
   @Override
   public Arity arity() {
     return switch (this) {
@@ -88,37 +82,37 @@ enum TextFunction implements Functions.Builtin {
       case BTRIM -> Build.call(Op.LTRIM, Type.TEXT, RTRIM.build(args), args.text(1, " "));
       case LPAD, RPAD -> pad(args);
       case STARTS_WITH -> Build.compare(instr(args), Op.EQUALS, 1);
-      case INITCAP -> java(values -> initcap((String) values[0]), args.text(0));
+      case INITCAP -> java(values -> Texts.initcap((String) values[0]), args.text(0));
       case TRANSLATE ->
           java(
-              values -> translate((String) values[0], (String) values[1], (String) values[2]),
+              values -> Texts.translate((String) values[0], (String) values[1], (String) values[2]),
               args.text(0),
               args.text(1),
               args.text(2));
       case REPEAT ->
           java(
-              values -> repeat((String) values[0], Build.whole(values[1])),
+              values -> Texts.repeat((String) values[0], Build.whole(values[1])),
               args.text(0),
               args.integer(1));
       case REVERSE ->
           java(values -> new StringBuilder((String) values[0]).reverse().toString(), args.text(0));
       case SPLIT_PART ->
           java(
-              values -> part((String) values[0], (String) values[1], Build.whole(values[2])),
+              values -> Texts.part((String) values[0], (String) values[1], Build.whole(values[2])),
               args.text(0),
               args.text(1),
               args.integer(2));
-      case CHR -> java(values -> character(Build.whole(values[0])), args.integer(0));
+      case CHR -> java(values -> Texts.character(Build.whole(values[0])), args.integer(0));
       case ASCII ->
           Build.java(
               name(),
               Type.INTEGER,
               values -> ((String) values[0]).codePoints().findFirst().orElse(0),
               args.text(0));
-      case MD5 -> java(values -> md5(utf8(values[0])), binaryOrText(args));
+      case MD5 -> java(values -> Texts.md5(Texts.utf8(values[0])), binaryOrText(args));
       case RAWTOHEX ->
           java(
-              values -> HexFormat.of().withUpperCase().formatHex(utf8(values[0])),
+              values -> HexFormat.of().withUpperCase().formatHex(Texts.utf8(values[0])),
               binaryOrText(args));
       case HEXTORAW ->
           Build.java(
@@ -194,7 +188,7 @@ enum TextFunction implements Functions.Builtin {
         "INSTR",
         Type.INTEGER,
         values ->
-            find(
+            Texts.find(
                 (String) values[0],
                 (String) values[1],
                 Build.whole(values[2]),
@@ -203,26 +197,6 @@ enum TextFunction implements Functions.Builtin {
         args.text(1),
         start,
         occurrence);
-  }
-
-  /** A negative start counts from the end, and searches backward. */
-  private static long find(String text, String sought, long start, long occurrence) {
-    if (occurrence < 1) {
-      throw new Failure("22023", "the occurrence that INSTR seeks must be at least 1");
-    }
-    int[] all = text.codePoints().toArray();
-    int[] part = sought.codePoints().toArray();
-    int last = all.length - part.length;
-    long left = occurrence;
-    for (long at = start < 0 ? Math.min(all.length + start, last) : start - 1;
-        at >= 0 && at <= last;
-        at += Long.signum(start)) {
-      if (Arrays.equals(all, (int) at, (int) at + part.length, part, 0, part.length)
-          && --left == 0) {
-        return at + 1;
-      }
-    }
-    return 0;
   }
 
   /** As in Oracle, NULL is sought in vain and replaces with nothing. */
@@ -253,66 +227,6 @@ enum TextFunction implements Functions.Builtin {
 
   private static Expr bytes(Args args) {
     return Build.java(
-        "OCTET_LENGTH", Type.INTEGER, values -> utf8(values[0]).length, binaryOrText(args));
-  }
-
-  private static byte[] utf8(Object value) {
-    return value instanceof byte[] bytes
-        ? bytes
-        : ((String) value).getBytes(StandardCharsets.UTF_8);
-  }
-
-  @SuppressWarnings("deprecation") // Weak, but it is the function that was asked for.
-  private static String md5(byte[] bytes) {
-    return Hashing.md5().hashBytes(bytes).toString();
-  }
-
-  private static String initcap(String text) {
-    StringBuilder out = new StringBuilder();
-    boolean inWord = false;
-    for (int c : text.codePoints().toArray()) {
-      out.appendCodePoint(inWord ? Character.toLowerCase(c) : Character.toUpperCase(c));
-      inWord = Character.isLetterOrDigit(c);
-    }
-    return out.toString();
-  }
-
-  private static String translate(String text, String from, String to) {
-    List<Integer> sought = from.codePoints().boxed().toList();
-    int[] replacements = to.codePoints().toArray();
-    StringBuilder out = new StringBuilder();
-    for (int c : text.codePoints().toArray()) {
-      int place = sought.indexOf(c);
-      if (place < replacements.length) {
-        out.appendCodePoint(place < 0 ? c : replacements[place]);
-      }
-    }
-    return out.toString();
-  }
-
-  private static String repeat(String text, long count) {
-    if (count > LONGEST / Math.max(1, text.length())) {
-      throw new Failure("54000", "REPEAT would give more than " + LONGEST + " characters");
-    }
-    return text.repeat((int) Math.max(0, count));
-  }
-
-  private static String part(String text, String separator, long number) {
-    if (number == 0) {
-      throw new Failure("22023", "the parts of SPLIT_PART are counted from 1, or back from -1");
-    }
-    List<String> parts =
-        separator.isEmpty() ? List.of(text) : Splitter.on(separator).splitToList(text);
-    long index = number < 0 ? parts.size() + number : number - 1;
-    return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
-  }
-
-  private static String character(long code) {
-    if (code < 0
-        || code > Character.MAX_CODE_POINT
-        || Character.getType((int) code) == Character.SURROGATE) {
-      throw new Failure("22023", code + " is not the code of a character");
-    }
-    return Character.toString((int) code);
+        "OCTET_LENGTH", Type.INTEGER, values -> Texts.utf8(values[0]).length, binaryOrText(args));
   }
 }
