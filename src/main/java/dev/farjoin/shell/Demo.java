@@ -24,7 +24,6 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code farjoin demo}: the queries of {@code demo/cases.sql}, with pushdown on and off. */
@@ -43,12 +42,6 @@ final class Demo implements Callable<Integer> {
       paramLabel = "DIR",
       description = "A new directory in which to keep it all, to explore with: farjoin DIR")
   private @Nullable Path keep;
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help message and exit.")
-  boolean help;
 
   Demo(Streams streams) {
     this.streams = streams;

@@ -23,13 +23,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The command line. */
 @Command(
     name = "farjoin",
     version = "Farjoin " + Version.TEXT,
-    mixinStandardHelpOptions = true,
     sortOptions = false,
     description = {
       "Database links for every database.",
@@ -67,6 +67,19 @@ public final class Main implements Callable<Integer> {
       names = {"-q", "--quiet"},
       description = "Print rows only, without counts and confirmations.")
   private boolean quiet;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
 
   private Main(Streams streams) {
     this.streams = streams;
@@ -114,6 +127,7 @@ public final class Main implements Callable<Integer> {
     return new CommandLine(new Main(streams))
         .addSubcommand(new Demo(streams))
         .addSubcommand(new Serve(streams))
+        .addSubcommand(new Trace(streams))
         .setExpandAtFiles(false)
         .setOverwrittenOptionsAllowed(true)
         .setCaseInsensitiveEnumValuesAllowed(true)

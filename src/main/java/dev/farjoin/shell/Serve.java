@@ -57,12 +57,6 @@ final class Serve implements Callable<Integer> {
   @Option(names = "--max-connections", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   private int maxConnections = 100;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help message and exit.")
-  boolean help;
-
   Serve(Streams streams) {
     this.streams = streams;
   }

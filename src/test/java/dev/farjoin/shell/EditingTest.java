@@ -7,6 +7,12 @@ import dev.farjoin.engine.Database;
 import dev.farjoin.engine.LinkTraffic;
 import dev.farjoin.engine.Session;
 import dev.farjoin.testing.Jdbc;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -16,6 +22,7 @@ import org.jline.reader.EOFError;
 import org.jline.reader.History;
 import org.jline.reader.Parser.ParseContext;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The parts of the interactive shell. */
 class EditingTest {
@@ -62,6 +69,24 @@ class EditingTest {
       assertThat(complete(session, "SELECT * FROM empty JOIN emp@syd ON en|"))
           .containsExactly("ENAME", "end", "entry");
     }
+  }
+
+  @Test
+  void theShellObeysItsOwnCommandsAndOutlivesErrors(@TempDir Path folder) throws IOException {
+    Path script =
+        Files.writeString(folder.resolve("a script.sql"), "SELECT :n * 2 AS twice FROM dual");
+    StringWriter out = new StringWriter();
+    Streams streams =
+        new Streams(InputStream.nullInputStream(), out, new PrintWriter(new StringWriter()), false);
+    try (Database database = Database.inMemory()) {
+      Session session = database.session();
+      Shell shell = new Shell(session, new Runner(session, streams), streams);
+      for (String input : List.of("\\format csv", "\\set N 21", "SELECT nothing;", "@" + script)) {
+        assertThat(shell.obey(input)).isTrue();
+      }
+      assertThat(shell.obey("EXIT;")).isFalse();
+    }
+    assertThat(out).hasToString("twice\n42\n");
   }
 
   @Test

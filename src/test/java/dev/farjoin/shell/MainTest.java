@@ -123,6 +123,7 @@ class MainTest {
   void explainsItsUseWithoutRepeatingStrayWords() {
     assertThat(Command.run("--version").out()).contains(Version.TEXT);
     assertThat(Command.run("--help").out()).contains("--format", "demo", "serve");
+    assertThat(Command.run("serve", "--help").out()).contains("--port");
     Command unquoted = Command.run("-c", "CREATE", "USER", "ann", "IDENTIFIED", "BY", "hunter2");
     assertThat(unquoted.status()).isEqualTo(2);
     assertThat(unquoted.err()).contains("in quotes").doesNotContain("hunter2");
@@ -138,6 +139,20 @@ class MainTest {
     assertThat(Command.run(db, "--format", "csv", "-c", "SELECT COUNT(*) AS n FROM parcels@depot"))
         .isEqualTo(Command.success("n\n200000\n"));
     assertThat(Command.run("demo", db).err()).contains("exists already");
+  }
+
+  @Test
+  void sumsUpATrace() {
+    Path trace = folder.resolve("run.trace");
+    Command.run("-c", "SET sql_trace = '" + trace + "'; SELECT 42 FROM dual");
+    assertThat(Command.run("trace", trace.toString()).out()).contains("SELECT 42 FROM dual");
+  }
+
+  @Test
+  void printsAPlanBare() {
+    assertThat(Command.run("-c", "EXPLAIN (ANALYZE, FORMAT HTML) SELECT 1 FROM dual").out().strip())
+        .startsWithIgnoringCase("<!doctype html>")
+        .endsWith("</html>");
   }
 
   @Test
