@@ -9,6 +9,10 @@ import java.util.Set;
 class DuckContractTest extends SiteContract {
   private final Site site = new Site(Site.Kind.DUCKDB);
 
+  DuckContractTest() {
+    site.execute("CHECKPOINT");
+  }
+
   @Override
   public SiteConnection connect(boolean writable) {
     return connect(site, writable);
