@@ -1,0 +1,87 @@
+package dev.farjoin.fuzz;
+
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import dev.farjoin.fuzz.Federation.Mode;
+import dev.farjoin.fuzz.Spelling.Reader;
+import dev.farjoin.fuzz.Verdict.Fault;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Runs trials by seed. A seed fixes the query, and which set of tables it runs on. */
+final class Campaign {
+  static final int SEEDS_A_DATA_SET = 2500;
+
+  /** Shrinking takes seconds, and a common fault would take all the time. */
+  private static final int SHRUNK_ALIKE = Integer.getInteger("fuzz.shrink", 2);
+
+  private static final Path FINDS = Path.of(System.getProperty("fuzz.finds", "target/fuzz"));
+
+  final Coverage coverage = new Coverage();
+  final Multiset<Fault> faults = ConcurrentHashMultiset.create();
+  private final int explainEvery;
+
+  Campaign(int explainEvery) {
+    this.explainEvery = explainEvery;
+  }
+
+  /** Runs those of the seeds, up to but without {@code end}, that belong to one data set. */
+  void run(long dataSet, long first, long end) {
+    List<Table> tables = Table.generate(new Dice(-1 - dataSet));
+    long last = Math.min(end, (dataSet + 1) * SEEDS_A_DATA_SET) - 1;
+    try (Federation federation = Federation.of(tables);
+        Federation scratch = new Federation()) {
+      for (long seed = Math.max(first, dataSet * SEEDS_A_DATA_SET); seed <= last; seed++) {
+        Trial trial = Trial.generate(tables, seed);
+        long t0 = System.nanoTime();
+        Verdict verdict = Verdict.of(trial, federation);
+        if (System.nanoTime() - t0 > 6e9)
+          System.out.println(
+              "SLOW " + seed + " " + trial.shape() + " " + (System.nanoTime() - t0) / 1000000);
+        if (seed % 500 == 499)
+          System.out.println(
+              "AT "
+                  + seed
+                  + " "
+                  + java.time.LocalTime.now()
+                  + " cpu "
+                  + ProcessHandle.current().info().totalCpuDuration().get());
+        coverage.add(trial, verdict);
+        if (verdict.fault() != null) {
+          report(seed, new Find(trial, tables), verdict.fault(), federation, scratch);
+        } else if (seed % explainEvery == 0) {
+          coverage.addPlan(
+              federation.plan(trial.query(), Mode.PUSHDOWN_ON),
+              federation.plan(trial.query(), Mode.PUSHDOWN_OFF));
+        }
+      }
+    }
+    System.out.printf(
+        "Data set %d is done, to seed %d; %d differences so far.%n", dataSet, last, faults.size());
+  }
+
+  private void report(
+      long seed, Find find, Fault fault, Federation federation, Federation scratch) {
+    int earlier = faults.add(fault, 1);
+    System.out.println("Seed " + seed + ": " + fault);
+    // Wrong rows have no message by which to tell their causes apart.
+    boolean shrinks =
+        !fault.symptom().startsWith("42601 syntax")
+            && earlier < SHRUNK_ALIKE * (fault.symptom().equals(Fault.OTHER_ROWS) ? 10 : 1);
+    String script =
+        shrinks
+            ? Shrinker.script(find, fault, federation, scratch)
+            : "# " + new Spelling(find.trial().query(), Reader.LINKS).sql();
+    try {
+      Files.createDirectories(FINDS);
+      Files.writeString(
+          FINDS.resolve(seed + (shrinks ? ".sql" : ".txt")),
+          "# Seed " + seed + ": " + fault + "\n" + script);
+    } catch (IOException cause) {
+      throw new UncheckedIOException(cause);
+    }
+  }
+}
