@@ -19,6 +19,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
@@ -119,11 +120,12 @@ final class Conversions {
   }
 
   static Date date(Object value, @Nullable Calendar calendar) {
-    return new Date(millis(to(LocalDate.class, value).atStartOfDay(), calendar));
+    return new Date(millis(local(LocalDate.class, value, calendar).atStartOfDay(), calendar));
   }
 
   static Time time(Object value, @Nullable Calendar calendar) {
-    return new Time(millis(LocalDate.EPOCH.atTime(to(LocalTime.class, value)), calendar));
+    return new Time(
+        millis(LocalDate.EPOCH.atTime(local(LocalTime.class, value, calendar)), calendar));
   }
 
   static Timestamp timestamp(Object value, @Nullable Calendar calendar) {
@@ -134,6 +136,16 @@ final class Conversions {
     Timestamp timestamp = new Timestamp(millis(moment, calendar));
     timestamp.setNanos(moment.get(ChronoField.NANO_OF_SECOND));
     return timestamp;
+  }
+
+  /** An instant's date and time of day are those in the calendar's zone. */
+  private static <T> T local(Class<T> part, Object value, @Nullable Calendar calendar) {
+    ZoneId zone = gregorian(calendar).getTimeZone().toZoneId();
+    return to(
+        part,
+        value instanceof OffsetDateTime instant
+            ? instant.atZoneSameInstant(zone).toLocalDateTime()
+            : value);
   }
 
   /** Field by field, because the old classes count Julian days before 1582. */

@@ -24,9 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link PreparedStatement}. It keeps only text and binds: the engine caches plans by text. */
 final class JdbcPreparedStatement extends JdbcStatement {
+  /** A {@link Timestamp} is an instant where one is wanted, and elsewhere a clock's reading. */
+  private record Moment(Object instant, Object reading) {}
+
   private final String sql;
   private final @Nullable Object[] values;
   private final BitSet bound = new BitSet();
+  private @Nullable List<Heading> parameters;
 
   JdbcPreparedStatement(JdbcConnection connection, String sql) {
     super(connection, PreparedStatement.class);
@@ -50,11 +54,13 @@ final class JdbcPreparedStatement extends JdbcStatement {
 
   public void setObject(int index, @Nullable Object value, int type) {
     Type.Kind kind = JdbcTypes.kind(type).orElse(null);
-    setObject(
-        index,
-        value == null || kind == null
-            ? value
-            : Conversions.to(kind.javaClass(), Conversions.from(value, null)));
+    if (value == null || kind == null) {
+      setObject(index, value);
+    } else if (kind == Type.Kind.TIMESTAMP_TZ && value instanceof Timestamp instant) {
+      setObject(index, instant.toInstant());
+    } else {
+      setObject(index, Conversions.to(kind.javaClass(), Conversions.from(value, null)));
+    }
   }
 
   public void setObject(int index, @Nullable Object value, int type, int scale) {
@@ -147,7 +153,13 @@ final class JdbcPreparedStatement extends JdbcStatement {
       throw new Failure(
           "07009", "there is no parameter " + index + ": the statement has " + values.length);
     }
-    values[index - 1] = value == null ? null : Conversions.from(value, calendar);
+    if (value instanceof Timestamp moment) {
+      values[index - 1] =
+          new Moment(
+              Conversions.from(moment.toInstant(), null), Conversions.from(moment, calendar));
+    } else {
+      values[index - 1] = value == null ? null : Conversions.from(value, calendar);
+    }
     bound.set(index - 1);
   }
 
@@ -156,6 +168,19 @@ final class JdbcPreparedStatement extends JdbcStatement {
     if (missing < values.length) {
       throw new Failure("07001", "parameter " + (missing + 1) + " has no value");
     }
-    return Binds.of(values);
+    @Nullable Object[] settled = values.clone();
+    for (int i = 0; i < settled.length; i++) {
+      if (settled[i] instanceof Moment moment) {
+        settled[i] = wantsInstant(i) ? moment.instant() : moment.reading();
+      }
+    }
+    return Binds.of(settled);
+  }
+
+  private boolean wantsInstant(int offset) {
+    if (parameters == null) {
+      parameters = describe().parameters();
+    }
+    return parameters.get(offset).type().kind() == Type.Kind.TIMESTAMP_TZ;
   }
 }

@@ -7,6 +7,7 @@ import dev.farjoin.engine.ValueText;
 import dev.farjoin.error.Failure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class Prepared {
   /** JDBC sends dates and times untyped, with an offset that only some types heed. */
   private static final Pattern TIME_WITH_OFFSET =
-      Pattern.compile("\\d\\d[-:\\d][-:. \\d]{5,24}[-+]\\d\\d(:\\d\\d){0,2}");
+      Pattern.compile("(\\d\\d[-:\\d][-:. \\d]{5,27}?)[-+]\\d\\d(:\\d\\d){0,2}");
 
   private final Request request;
   private final Backend backend;
+  private final List<Integer> declared;
   private final int[] oids;
   private @Nullable List<Heading> promised;
 
@@ -25,6 +27,7 @@ final class Prepared {
   Prepared(Request request, List<Integer> declared, Backend backend) {
     this.request = request;
     this.backend = backend;
+    this.declared = declared;
     oids = new int[Math.max(declared.size(), request.parameterCount())];
     for (int i = 0; i < declared.size(); i++) {
       oids[i] = declared.get(i);
@@ -87,20 +90,36 @@ final class Prepared {
     return decoded;
   }
 
+  /** Untyped text is left for the statement to read, as it would a literal. */
   private Object text(int index, byte[] bytes) {
     String text = Message.utf8(bytes);
-    if (oids[index] == 0 && TIME_WITH_OFFSET.matcher(text).matches()) {
-      describe();
+    PgType type = index < declared.size() ? PgType.withOid(declared.get(index)) : null;
+    if (type != null) {
+      return ValueText.parse(text, type.kind);
     }
-    PgType type = PgType.withOid(oids[index]);
-    return type == null ? text : ValueText.parse(text, type.kind);
+    Matcher time = TIME_WITH_OFFSET.matcher(text);
+    type = time.matches() ? settled(index) : null;
+    if (type == null) {
+      return text;
+    }
+    return switch (type) {
+      // A date may be only the statement's guess, which must not cost the time of day.
+      case DATE ->
+          ValueText.parse(text, time.group(1).contains(":") ? Type.Kind.TIMESTAMP : type.kind);
+      case TIME, TIMESTAMP, TIMESTAMPTZ -> ValueText.parse(text, type.kind);
+      default -> text;
+    };
   }
 
-  private Object binary(int index, byte[] bytes) {
+  private @Nullable PgType settled(int index) {
     if (oids[index] == 0) {
       describe();
     }
-    PgType type = PgType.withOid(oids[index]);
+    return PgType.withOid(oids[index]);
+  }
+
+  private Object binary(int index, byte[] bytes) {
+    PgType type = settled(index);
     if (type == null) {
       throw Failure.unsupported("a binary bind of the type with oid " + oids[index]);
     }

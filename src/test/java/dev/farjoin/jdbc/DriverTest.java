@@ -20,6 +20,7 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
 import java.util.Calendar;
+import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
 import org.junit.jupiter.api.AfterEach;
@@ -83,6 +84,38 @@ class DriverTest {
     row.next();
     assertThat(row.getString(1)).isEqualTo("2024-01-01 09:00:00.000001");
     assertThat(row.getTimestamp(1, tokyo)).isEqualTo(instant);
+  }
+
+  @Test
+  void anInstantKeepsItsPlaceInTime() throws SQLException {
+    Timestamp instant = Timestamp.from(Instant.parse("2024-01-01T20:00:00Z"));
+    PreparedStatement echo = db.prepareStatement("SELECT ? FROM dual");
+    echo.setObject(1, instant, Types.TIMESTAMP_WITH_TIMEZONE);
+    ResultSet row = echo.executeQuery();
+    row.next();
+    assertThat(row.getString(1)).isEqualTo("2024-01-01 20:00:00+00");
+    assertThat(row.getTimestamp(1)).isEqualTo(instant);
+    assertThat(row.getDate(1, Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"))).getTime())
+        .isEqualTo(Instant.parse("2024-01-01T15:00:00Z").toEpochMilli());
+  }
+
+  @Test
+  void aTimestampIsAnInstantForAColumnWithAZone() throws SQLException {
+    Calendar tokyo = Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"));
+    Timestamp instant = Timestamp.from(Instant.parse("2024-01-01T20:00:00Z"));
+    Jdbc.run(db, "CREATE TABLE events (zoned TIMESTAMP WITH TIME ZONE, plain TIMESTAMP)");
+    for (String sql :
+        List.of(
+            "INSERT INTO events VALUES (?, ?)",
+            "UPDATE events SET zoned = ?, plain = ?",
+            "UPDATE events SET plain = plain WHERE zoned = ? AND ? IN (plain)")) {
+      PreparedStatement write = db.prepareStatement(sql);
+      write.setTimestamp(1, instant, tokyo);
+      write.setTimestamp(2, instant, tokyo);
+      assertThat(write.executeUpdate()).isEqualTo(1);
+      assertThat(Jdbc.rows(db, "SELECT * FROM events"))
+          .containsExactly("2024-01-01 20:00:00+00 2024-01-02 05:00:00");
+    }
   }
 
   @Test

@@ -43,6 +43,9 @@ class PgJdbcTest {
       insert.setDate(1, Date.valueOf("2024-02-29"));
       insert.setTimestamp(2, Timestamp.valueOf("2024-02-29 10:11:12.5"));
       insert.executeUpdate();
+      PreparedStatement earlier = db.prepareStatement("SELECT ? - INTERVAL '1' DAY FROM dual");
+      earlier.setTimestamp(1, Timestamp.valueOf("2024-02-29 10:11:12"));
+      assertThat(Jdbc.rows(earlier.executeQuery())).containsExactly("2024-02-28 10:11:12");
       assertThat(Jdbc.rows(db, "SELECT * FROM days"))
           .containsExactly("2024-02-29 2024-02-29 10:11:12.5");
     }

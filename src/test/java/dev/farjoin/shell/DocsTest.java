@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -22,6 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,6 +42,8 @@ class DocsTest {
               + "(?<sql>.*?)^ *```$(\\s*^```output\\n"
               + "(?<output>.*?)^```)?");
 
+  private static final Pattern LINK = Pattern.compile("]\\(([\\w./-]+)(#[\\w-]*)?\\)");
+
   private static final String[] OFFICE = {
     "CREATE TABLE dept (deptno INT PRIMARY KEY, dname VARCHAR(14), loc VARCHAR(13))",
     "CREATE TABLE emp (empno INT PRIMARY KEY, ename VARCHAR(10), job VARCHAR(9), mgr INT, hiredate"
@@ -56,9 +60,24 @@ class DocsTest {
   Stream<DynamicTest> examplesRun() throws IOException, SQLException {
     Path original = Files.createDirectory(scratch.resolve("original"));
     DemoData.generate(original);
+    return pages().map(page -> dynamicTest(page.toString(), () -> check(page, original)));
+  }
+
+  @Test
+  void linksLeadSomewhere() {
+    assertThat(pages().flatMap(DocsTest::linkedFiles))
+        .allSatisfy(file -> assertThat(file).exists());
+  }
+
+  private static Stream<Path> pages() {
     return Stream.concat(list(Path.of("")).stream(), list(Path.of("docs")).stream())
-        .filter(page -> page.toString().endsWith(".md"))
-        .map(page -> dynamicTest(page.toString(), () -> check(page, original)));
+        .filter(page -> page.toString().endsWith(".md"));
+  }
+
+  private static Stream<Path> linkedFiles(Path page) {
+    return LINK.matcher(Source.of(page).text())
+        .results()
+        .map(link -> page.resolveSibling(link.group(1)));
   }
 
   private void check(Path page, Path original) throws IOException, SQLException {
@@ -111,9 +130,11 @@ class DocsTest {
     return text.replaceAll("(?m) +$", "").stripTrailing();
   }
 
-  private static List<Path> list(Path folder) throws IOException {
+  private static List<Path> list(Path folder) {
     try (Stream<Path> files = Files.list(folder)) {
       return files.sorted().toList();
+    } catch (IOException unreadable) {
+      throw new UncheckedIOException(unreadable);
     }
   }
 }

@@ -63,12 +63,15 @@ class MainTest {
   @Test
   void readsAScriptAsWindowsSavesIt() {
     String script =
-        "\uFEFF-- don't stop; here\r\n"
-            + "CREATE TABLE t (s VARCHAR(9))\r\n"
-            + "/\r\n"
-            + "INSERT INTO t VALUES ('a;\r\n"
-            + "b');\r\n"
-            + "/* ; */ SELECT LENGTH(s) AS n FROM t";
+        """
+        \uFEFF-- don't stop; here
+        CREATE TABLE t (s VARCHAR(9))
+        /
+        INSERT INTO t VALUES ('a;
+        b');
+        /* ; */ SELECT LENGTH(s) AS n FROM t\
+        """
+            .replace("\n", "\r\n");
     assertThat(Command.withInput(script.getBytes(UTF_8), "--format", "csv"))
         .isEqualTo(Command.success("n\n4\n"));
   }
