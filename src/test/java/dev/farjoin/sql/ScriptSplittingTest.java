@@ -15,12 +15,14 @@ class ScriptSplittingTest {
   @Test
   void splitsAsPeopleSaveScripts() {
     String script =
-        "\uFEFF-- first; of two\r\n"
-            + "SELECT ';' /* ; */ \"a;\";;\r\n"
-            + "SELECT 4\r\n"
-            + "/ 2\r\n"
-            + "/\r\n"
-            + "SELECT q'[;']', $$;$$ -- last";
+        String.join(
+            "\r\n",
+            "\uFEFF-- first; of two",
+            "SELECT ';' /* ; */ \"a;\";;",
+            "SELECT 4",
+            "/ 2",
+            "/",
+            "SELECT q'[;']', $$;$$ -- last");
     assertThat(texts(script))
         .containsExactly("SELECT ';' /* ; */ \"a;\"", "SELECT 4\r\n/ 2", "SELECT q'[;']', $$;$$");
     assertThat(Script.split(script))

@@ -143,7 +143,7 @@ public final class Comparisons {
     }
     boolean converts =
         switch (anchor.kind()) {
-          case REAL -> constant != null && value.type().isExact();
+          case REAL -> isConstant(value) && value.type().isExact();
           case DATE ->
               constant instanceof LocalDateTime moment
                   && moment.toLocalTime().equals(LocalTime.MIDNIGHT);
