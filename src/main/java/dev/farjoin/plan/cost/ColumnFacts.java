@@ -65,6 +65,11 @@ public record ColumnFacts(
     return Double.NaN;
   }
 
+  /** The size of the table that it comes from; infinite where it is computed. */
+  public double tableRows() {
+    return origin == null ? Double.POSITIVE_INFINITY : origin.rows;
+  }
+
   /** Whether it seems to identify the rows of the table that it comes from. */
   boolean isKey() {
     return origin != null && reducedBy == null && domain >= 0.9 * origin.rows;

@@ -157,11 +157,7 @@ final class JoinEstimate {
   private record Key(double product, double widest, double tableRows) {
     static Key of(ColumnFacts first, ColumnFacts second) {
       double domain = Math.max(first.domain(), second.domain());
-      return new Key(domain, domain, Math.min(tableRows(first), tableRows(second)));
-    }
-
-    private static double tableRows(ColumnFacts facts) {
-      return facts.origin() == null ? Double.POSITIVE_INFINITY : facts.origin().rows();
+      return new Key(domain, domain, Math.min(first.tableRows(), second.tableRows()));
     }
 
     Key and(Key other) {

@@ -152,15 +152,13 @@ public final class Selectivity {
     double own = 1;
     double theirs = 1;
     double widest = 1;
-    double tableRows = Double.POSITIVE_INFINITY;
+    double tableRows = reduction.tableRows();
     for (int i = 0; i < reduction.args().size(); i++) {
       ColumnFacts facts = input.of(reduction.args().get(i));
       own *= facts.domain();
       theirs *= reduction.domains().get(i);
       widest = Math.max(widest, Math.max(facts.domain(), reduction.domains().get(i)));
-      if (facts.origin() != null) {
-        tableRows = Math.min(tableRows, facts.origin().rows());
-      }
+      tableRows = Math.min(tableRows, facts.tableRows());
     }
     double combinations = Math.max(widest, Math.min(Math.min(own, theirs), tableRows));
     return Math.min(1, reduction.count() / combinations);

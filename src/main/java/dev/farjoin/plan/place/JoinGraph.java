@@ -320,18 +320,28 @@ final class JoinGraph {
     return new Join(Join.Kind.INNER, leftRel, rightRel, on);
   }
 
-  /** One for each set that spans both sides, from the same inputs where it can, as keys come so. */
-  private List<Expr> equalities(
-      long left, List<Column> leftColumns, long right, List<Column> rightColumns) {
-    int[] spanned = new int[inputs.size()];
+  private List<List<Column>> setsSpanning(long left, long right) {
     List<List<Column>> spanning = new ArrayList<>();
     for (int i = 0; i < equalMasks.length; i++) {
       if ((equalMasks[i] & left) != 0 && (equalMasks[i] & right) != 0) {
         spanning.add(equalSets.get(i));
-        equalSets.get(i).forEach(column -> spanned[owner(column)]++);
       }
     }
-    Comparator<Column> bySpan = Comparator.comparingInt(column -> spanned[owner(column)]);
+    return spanning;
+  }
+
+  /** Ranks highest the columns of the input that is in most of the sets: a composite key's. */
+  private Comparator<Column> bySpan(List<List<Column>> sets) {
+    int[] spanned = new int[inputs.size()];
+    sets.forEach(set -> set.forEach(column -> spanned[owner(column)]++));
+    return Comparator.comparingInt(column -> spanned[owner(column)]);
+  }
+
+  /** One for each set that spans both sides. */
+  private List<Expr> equalities(
+      long left, List<Column> leftColumns, long right, List<Column> rightColumns) {
+    List<List<Column>> spanning = setsSpanning(left, right);
+    Comparator<Column> bySpan = bySpan(spanning);
     List<Expr> on = new ArrayList<>();
     for (List<Column> set : spanning) {
       on.add(
@@ -358,11 +368,10 @@ final class JoinGraph {
       }
     }
     needed.retainAll(new HashSet<>(available));
-    for (int i = 0; i < equalMasks.length; i++) {
-      if ((equalMasks[i] & set) != 0
-          && (equalMasks[i] & ~set) != 0
-          && Collections.disjoint(needed, equalSets.get(i))) {
-        needed.add(equalSets.get(i).stream().filter(available::contains).findFirst().orElseThrow());
+    List<List<Column>> open = setsSpanning(set, ~set);
+    for (List<Column> equal : open) {
+      if (Collections.disjoint(needed, equal)) {
+        needed.add(equal.stream().filter(available::contains).max(bySpan(open)).orElseThrow());
       }
     }
     return needed;

@@ -25,6 +25,7 @@ public sealed interface Reduction extends Expr {
    * @param nullsMatch for each key, whether NULL equals NULL
    * @param count the expected number of distinct keys
    * @param domains for each key, how many values it was drawn from
+   * @param tableRows the size of the largest table that a key comes from
    */
   record ByKeys(
       List<Expr> args,
@@ -32,11 +33,12 @@ public sealed interface Reduction extends Expr {
       List<Expr> keys,
       List<Boolean> nullsMatch,
       double count,
-      List<Double> domains)
+      List<Double> domains,
+      double tableRows)
       implements Reduction {
     @Override
     public Expr withArgs(List<Expr> args) {
-      return new ByKeys(args, source, keys, nullsMatch, count, domains);
+      return new ByKeys(args, source, keys, nullsMatch, count, domains, tableRows);
     }
   }
 
