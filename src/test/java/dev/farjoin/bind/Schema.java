@@ -23,12 +23,20 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A namespace made from CREATE statements, in which a link's name is ignored. */
-final class Schema implements Namespace {
+public final class Schema implements Namespace {
   private final Map<String, Relation> relations = new HashMap<>();
   private final Map<String, Routine> functions = new HashMap<>();
 
   Schema(String script) {
     Script.split(script).forEach(piece -> define(piece.text()));
+  }
+
+  public static Schema of(Table... tables) {
+    Schema schema = new Schema("");
+    for (Table table : tables) {
+      schema.relations.put(table.name(), new Stored(table));
+    }
+    return schema;
   }
 
   static Schema tpch() {
@@ -84,7 +92,7 @@ final class Schema implements Namespace {
     return bound;
   }
 
-  Rel root(String sql, Object... binds) {
+  public Rel root(String sql, Object... binds) {
     return bind(sql, binds).result().root();
   }
 

@@ -2,16 +2,26 @@ package dev.farjoin.site.common;
 
 import dev.farjoin.algebra.Type;
 import dev.farjoin.error.Failure;
+import dev.farjoin.site.sql.Literals;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates and times that a driver gives as text. */
+/** Dates and times in their ISO spelling. */
 public final class IsoTimes {
   private IsoTimes() {}
+
+  /** Whether a calendar that goes from the Julian to the Gregorian lacks this value's day. */
+  public static boolean isSkippedIn1582(Object value) {
+    return (value instanceof LocalDate
+            || value instanceof LocalDateTime
+            || value instanceof OffsetDateTime)
+        && Literals.plain(value).matches("1582-10-(0[5-9]|1[0-4]).*");
+  }
 
   /** A DATE, TIME or TIMESTAMP, cut to microseconds. */
   public static @Nullable Object parse(@Nullable String text, Type type) {

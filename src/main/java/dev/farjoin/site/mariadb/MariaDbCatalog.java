@@ -69,7 +69,7 @@ final class MariaDbCatalog {
                 + " numeric_precision, numeric_scale, collation_name, is_nullable = 'YES',"
                 + " column_key = 'PRI', "
                 + DIGEST
-                + " FROM information_schema.columns"
+                + ", column_comment FROM information_schema.columns"
                 + OF_TABLE
                 + " ORDER BY ordinal_position",
             row -> {
@@ -86,7 +86,8 @@ final class MariaDbCatalog {
                       row.getInt(5),
                       row.getInt(6),
                       row.getString(7),
-                      view || row.getBoolean(8)));
+                      view || row.getBoolean(8),
+                      row.getString(11)));
             },
             path.toArray());
     return fields.isEmpty()

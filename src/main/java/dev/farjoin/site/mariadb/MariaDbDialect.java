@@ -162,7 +162,7 @@ final class MariaDbDialect extends CommonDialect {
 
   @Override
   protected String columnType(Table.Field field, boolean key) {
-    return MariaDbTypes.column(field, key, release);
+    return MariaDbTypes.column(field.type(), key, release);
   }
 
   @Override
@@ -337,8 +337,7 @@ final class MariaDbDialect extends CommonDialect {
                       : type.kind() == Type.Kind.TIMESTAMP_TZ ? Type.TIMESTAMP : type;
       columns.add(
           "c%d %s PATH '$[%d]' ERROR ON ERROR"
-              .formatted(
-                  index + 1, columnType(new Table.Field("", stored, true, null), false), index));
+              .formatted(index + 1, MariaDbTypes.column(stored, false, release), index));
     }
     return "(SELECT * FROM JSON_TABLE(%s, '$[*]' COLUMNS (%s)) j LIMIT %s) %s"
         .formatted(

@@ -41,7 +41,7 @@ final class MariaDbNumbers {
         (args, result) -> args.stream().allMatch(arg -> arg.type().scale() <= result.scale());
     table
         .add(Op.ADD, FITS.and(keepsScale), call -> arithmetic(call, "{0} + {1}"))
-        .add(Op.SUBTRACT, FITS.and(keepsScale), call -> arithmetic(call, "{0} - {1}"))
+        .add(Op.SUBTRACT, FITS.and(keepsScale), MariaDbNumbers::difference)
         .add(Op.MULTIPLY, FITS.and(scalesAdd), call -> arithmetic(call, "{0} * {1}"))
         .add(Op.DIVIDE, FITS, MariaDbNumbers::quotient)
         // Adding 0 turns a negative zero into zero.
@@ -55,7 +55,7 @@ final class MariaDbNumbers {
                         + signed(call.arg(0), 0)
                         + ", {1})"
                         + (call.type().isInteger() ? "" : " + 0")))
-        .add(Op.NEGATE, FITS, call -> call.format("0 - " + operand(call, 0)))
+        .add(Op.NEGATE, FITS, call -> call.format(operand(call, 0) + " * -1"))
         .add(Op.ABS, FITS, call -> call.format("ABS(" + operand(call, 0) + ")"))
         .add(Op.SIGN, all(NUMBER), "SIGN({0})")
         .add(Op.FLOOR, all(NUMBER), "FLOOR({0})")
@@ -67,9 +67,7 @@ final class MariaDbNumbers {
                     op,
                     FITS.literal(
                         1, digits -> Math.abs(((Number) digits).doubleValue()) <= MAX_SCALE),
-                    call ->
-                        call.format(
-                            name + "(" + asDecimal(call.arg(0).type().scale()) + ", {1})")));
+                    call -> round(call, name)));
     doubles(table);
     casts(table);
   }
@@ -132,6 +130,27 @@ final class MariaDbNumbers {
             + " AND "
             + Digits.greatest(type).toPlainString();
     return inRange ? call.format(result) : Guards.unless(call, outside, Alarm.OVERFLOW, result);
+  }
+
+  /** Rounding up may add a digit. */
+  private static Sql round(Invocation call, String name) {
+    String rounded = name + "(" + asDecimal(call.arg(0).type().scale()) + ", {1})";
+    boolean room =
+        !call.type().isInteger() && Digits.whole(call.arg(0)) < Digits.whole(call.type());
+    return room ? call.format(rounded) : fit(call, rounded, false);
+  }
+
+  /** The server lets 0 minus the least BIGINT wrap around. */
+  private static Sql difference(Invocation call) {
+    Sql result = arithmetic(call, "{0} - {1}");
+    boolean wraps = call.type().isInteger() && Digits.whole(call.arg(1)) >= Type.BIGINT.precision();
+    return wraps
+        ? call.format(
+            Guards.unless("{0} = 0 AND {1} < " + -Long.MAX_VALUE, Alarm.OVERFLOW, "{2}"),
+            call.arg(0),
+            call.arg(1),
+            result)
+        : result;
   }
 
   private static Sql arithmetic(Invocation call, String form) {

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class MariaDbTypes {
   static final String OUTSIDE_A_DAY = "%s NOT BETWEEN TIME '00:00:00' AND TIME '23:59:59.999999'";
 
+  /** The comment on a DATETIME that we made for instants. */
+  private static final String AT_UTC = "farjoin: an instant at UTC";
+
   private static final String COLLATE = " COLLATE ";
   private static final String AS_CHARACTERS = "CONVERT({0} USING utf8mb4)";
   private static final List<String> WITHIN_UTF8 = List.of("utf8mb4", "utf8mb3", "utf8", "ascii");
@@ -31,7 +34,8 @@ final class MariaDbTypes {
       int precision,
       int scale,
       @Nullable String collation,
-      boolean nullable) {}
+      boolean nullable,
+      String comment) {}
 
   private MariaDbTypes() {}
 
@@ -65,7 +69,11 @@ final class MariaDbTypes {
           (column.columnType.contains("(") ? plain.reading("{0} + 0e0", Lookup.NONE) : plain)
               .field(name, Type.DOUBLE, nullable);
       case "date" -> plain.reading(REAL_DATE, Lookup.ORDER).field(name, Type.DATE, true);
-      case "datetime" -> plain.reading(REAL_DATE, Lookup.ORDER).field(name, Type.TIMESTAMP, true);
+      case "datetime" ->
+          plain
+              .reading(REAL_DATE, Lookup.ORDER)
+              .field(
+                  name, column.comment.equals(AT_UTC) ? Type.TIMESTAMP_TZ : Type.TIMESTAMP, true);
       case "timestamp" ->
           plain.reading(REAL_DATE, Lookup.ORDER).field(name, Type.TIMESTAMP_TZ, true);
       case "time" -> plain.toBeFitted().field(name, Type.TIME, nullable);
@@ -173,8 +181,7 @@ final class MariaDbTypes {
   /**
    * As CREATE TABLE does. Long VARCHARs soon exceed a row's 64 kB, and only short ones can be keys.
    */
-  static String column(Table.Field field, boolean key, Release release) {
-    Type type = field.type();
+  static String column(Type type, boolean key, Release release) {
     return switch (type.kind()) {
       case BOOLEAN -> "BIT(1)";
       case INTEGER, BIGINT -> type.toString();
@@ -188,11 +195,8 @@ final class MariaDbTypes {
                   ? "utf8mb4_nopad_bin"
                   : release.isModern() ? "utf8mb4_0900_bin" : "utf8mb4_bin");
       case BINARY -> key ? "VARBINARY(255)" : "LONGBLOB";
-      // With no word on NULL, older servers make it the time of the last change.
-      case TIMESTAMP_TZ ->
-          field.nullable() && !key
-              ? "TIMESTAMP(6) NULL"
-              : "TIMESTAMP(6) DEFAULT CURRENT_TIMESTAMP(6)";
+      // A TIMESTAMP would hold only the years 1970 to 2038.
+      case TIMESTAMP_TZ -> name(type) + " COMMENT '" + AT_UTC + "'";
       default -> name(type);
     };
   }

@@ -12,14 +12,13 @@ import dev.farjoin.algebra.Type;
 import dev.farjoin.algebra.WindowCall;
 import dev.farjoin.error.Failure;
 import dev.farjoin.site.common.CommonDialect;
+import dev.farjoin.site.common.IsoTimes;
 import dev.farjoin.site.common.Storage;
 import dev.farjoin.site.sql.ChangeParts;
 import dev.farjoin.site.sql.Feature;
 import dev.farjoin.site.sql.Literals;
 import dev.farjoin.site.sql.Sql;
 import dev.farjoin.site.sql.StandardForms;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -31,11 +30,6 @@ import org.jspecify.annotations.Nullable;
 final class OracleDialect extends CommonDialect {
   private static final int LITERAL_BYTES = 4000;
   private static final int RAW_BYTES = 2000;
-
-  /** Oracle's calendar goes from the Julian to the Gregorian without these days. */
-  private static final LocalDate FIRST_MISSING_DAY = LocalDate.of(1582, 10, 5);
-
-  private static final LocalDate LAST_MISSING_DAY = LocalDate.of(1582, 10, 14);
 
   private final boolean unicode;
 
@@ -79,17 +73,11 @@ final class OracleDialect extends CommonDialect {
 
   @Override
   public boolean holds(Type type, Object value) {
-    LocalDate day =
-        value instanceof LocalDateTime stamp
-            ? stamp.toLocalDate()
-            : value instanceof LocalDate date ? date : null;
     return switch (type.kind()) {
       case TEXT -> !value.equals("");
       case BINARY -> ((byte[]) value).length > 0;
       case TIME -> false;
-      default ->
-          Literals.inCommonEra(value)
-              && (day == null || day.isBefore(FIRST_MISSING_DAY) || day.isAfter(LAST_MISSING_DAY));
+      default -> Literals.inCommonEra(value) && !IsoTimes.isSkippedIn1582(value);
     };
   }
 

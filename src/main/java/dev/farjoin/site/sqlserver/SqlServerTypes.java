@@ -76,6 +76,11 @@ final class SqlServerTypes {
         .reading(
             (padded ? "RTRIM(" + value + ")" : value) + SqlServerDialect.BINARY_COLLATION,
             characters ? Lookup.EQUALITY : Lookup.NONE)
+        // Blanks past the length would be dropped in silence; a last character makes that an error.
+        .writing(
+            length == 0
+                ? "{0}"
+                : "CASE WHEN DATALENGTH({0}) > " + 2 * length + " THEN {0} + N'.' ELSE {0} END")
         .field(column.name, Type.text(length), column.nullable);
   }
 }

@@ -18,6 +18,8 @@ import java.util.Objects;
  * @param fetch whether it has OFFSET and FETCH
  * @param limit whether it has LIMIT
  * @param micros whether it can cast to TIMESTAMP(6)
+ * @param julian whether its calendar lacks ten days of October 1582
+ * @param length its name for the function that counts characters
  */
 record Abilities(
     String product,
@@ -27,7 +29,9 @@ record Abilities(
     boolean plainText,
     boolean fetch,
     boolean limit,
-    boolean micros) {
+    boolean micros,
+    boolean julian,
+    String length) {
   static final String ONE_ROW = " FROM (VALUES (0)) d (x)";
   private static final String AWKWARD = "\\\\'\u00e9\u4e16 ";
 
@@ -46,7 +50,10 @@ record Abilities(
         gives(
             jdbc,
             "SELECT x" + ONE_ROW + " WHERE CAST('2000-01-01 00:00:00' AS TIMESTAMP(6)) IS NOT NULL",
-            "0"));
+            "0"),
+        gives(jdbc, "SELECT x" + ONE_ROW, "0")
+            && !gives(jdbc, "SELECT CAST('1582-10-10' AS DATE)" + ONE_ROW, "1582-10-10"),
+        gives(jdbc, "SELECT CHAR_LENGTH('ab')" + ONE_ROW, "2") ? "CHAR_LENGTH" : "LENGTH");
   }
 
   private static boolean gives(Connection jdbc, String query, String value) {

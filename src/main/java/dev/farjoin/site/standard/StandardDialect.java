@@ -8,6 +8,7 @@ import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.error.Failure;
 import dev.farjoin.site.common.CommonDialect;
+import dev.farjoin.site.common.IsoTimes;
 import dev.farjoin.site.sql.Feature;
 import dev.farjoin.site.sql.KeySets;
 import dev.farjoin.site.sql.Literals;
@@ -76,7 +77,8 @@ final class StandardDialect extends CommonDialect {
 
   @Override
   public boolean holds(Type type, Object value) {
-    return value instanceof String || super.holds(type, value);
+    return value instanceof String
+        || (super.holds(type, value) && !(abilities.julian() && IsoTimes.isSkippedIn1582(value)));
   }
 
   @Override
@@ -166,6 +168,22 @@ final class StandardDialect extends CommonDialect {
           default -> "CAST('" + plain + "' AS " + typeName(type) + ")";
         };
     return Sql.atom(text, type);
+  }
+
+  /** The standard drops blanks past a column's length; a last character makes that an error. */
+  @Override
+  protected Sql write(Table.Field field, Sql value) {
+    int length = field.type().precision();
+    return isText(field.type()) && length > 0
+        ? format(
+            "CASE WHEN "
+                + abilities.length()
+                + "({0}) > "
+                + length
+                + " THEN {0} || '.' ELSE {0} END",
+            field.type(),
+            value)
+        : super.write(field, value);
   }
 
   /** Columns whose keys are not safe to spell go untested. */
