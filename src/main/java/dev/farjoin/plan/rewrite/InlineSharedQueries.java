@@ -1,5 +1,6 @@
 package dev.farjoin.plan.rewrite;
 
+import dev.farjoin.algebra.Copier;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rel.Shared;

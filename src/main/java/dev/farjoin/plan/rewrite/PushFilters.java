@@ -2,6 +2,7 @@ package dev.farjoin.plan.rewrite;
 
 import com.google.common.collect.Sets;
 import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Copier;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Expr.JavaCall;
 import dev.farjoin.algebra.Expr.KeyFilter;

@@ -2,6 +2,7 @@ package dev.farjoin.plan.rewrite;
 
 import dev.farjoin.algebra.Calls;
 import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Copier;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Expr.Call;
 import dev.farjoin.algebra.Expr.Literal;

@@ -1,9 +1,5 @@
-package dev.farjoin.plan.rewrite;
+package dev.farjoin.algebra;
 
-import dev.farjoin.algebra.AggregateCall;
-import dev.farjoin.algebra.Column;
-import dev.farjoin.algebra.Exprs;
-import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Aggregate;
 import dev.farjoin.algebra.Rel.LastRound;
 import dev.farjoin.algebra.Rel.Project;
@@ -14,20 +10,18 @@ import dev.farjoin.algebra.Rel.Shared;
 import dev.farjoin.algebra.Rel.TableCall;
 import dev.farjoin.algebra.Rel.Values;
 import dev.farjoin.algebra.Rel.Window;
-import dev.farjoin.algebra.Rels;
-import dev.farjoin.algebra.WindowCall;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Copies a query with new columns, so that it can stand twice in one tree. */
-final class Copier {
+public final class Copier {
   private final Map<Column, Column> copies = new HashMap<>();
 
   private Copier() {}
 
-  static Rel copy(Rel query) {
+  public static Rel copy(Rel query) {
     return new Copier().operator(query);
   }
 
