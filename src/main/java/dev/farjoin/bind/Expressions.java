@@ -186,9 +186,7 @@ final class Expressions {
     }
     int parts = identifier.names.size();
     Name name = Name.of(identifier, parts - 1);
-    if (parts > 1 && (name.matches("NEXTVAL") || name.matches("CURRVAL"))) {
-      throw Failure.unsupported("a sequence");
-    }
+
     Expr value =
         parts > 1
             ? scope.column(Name.of(identifier, parts - 2), name).referenced()

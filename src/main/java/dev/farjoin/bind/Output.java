@@ -22,6 +22,6 @@ record Output(String name, Expr value, @Nullable Expr constant) {
 
   /** The value for a query that names this column; a bare NULL still has no type. */
   Expr referenced() {
-    return Coercions.NULL.equals(constant) ? Coercions.NULL : value;
+    return Coercions.isBareNull(constant) ? Coercions.NULL : value;
   }
 }

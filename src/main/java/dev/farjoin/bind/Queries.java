@@ -166,7 +166,7 @@ final class Queries {
           new Output(
               first.name(),
               column,
-              values.stream().allMatch(Coercions.NULL::equals) ? Coercions.NULL : null));
+              values.stream().allMatch(Coercions::isBareNull) ? Coercions.NULL : null));
     }
     List<Column> columns = outputs.stream().map(output -> (Column) output.value()).toList();
     List<Type> types = Exprs.types(columns);

@@ -72,6 +72,11 @@ final class Scope {
         return found;
       }
     }
+    if (name.matches("NEXTVAL") || name.matches("CURRVAL")) {
+      throw Failure.unsupported("a sequence").at(table.position());
+    } else if (table.text().matches("(?i)(dbms|utl)_.*")) {
+      throw Failure.unsupported("package " + table).at(table.position());
+    }
     List<String> names = columns(table).stream().map(Output::name).toList();
     throw Diagnostics.suggest(
         new Failure("42703", "column " + table + "." + name + " does not exist")

@@ -6,7 +6,7 @@ import dev.farjoin.error.Failure;
 public final class Limits {
   public static final int CHARACTERS = 16_000_000;
   public static final int TOKENS = 2_000_000;
-  public static final int NESTING = 200;
+  public static final int NESTING = 500;
   public static final int BINDS = 1_000_000;
   public static final int BRANCHES = 5_000;
   public static final int TABLES = 250;

@@ -195,7 +195,11 @@ final class Tokens {
   /** An alias without AS, or null. */
   @Nullable Name optionalName() {
     boolean clause =
-        peek().isAny("SET", "FOR", "INTO", "RETURNING") || at("CONNECT BY") || at("START WITH");
+        peek().isAny("SET", "FOR", "INTO", "RETURNING")
+            || at("CONNECT BY")
+            || at("START WITH")
+            || at("MODEL DIMENSION")
+            || at("MODEL PARTITION");
     return atName() && !clause ? anyWord() : null;
   }
 

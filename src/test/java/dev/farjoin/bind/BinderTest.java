@@ -70,6 +70,7 @@ class BinderTest {
         "hired + INTERVAL '1' MONTH - 7 | DATE",
         "hired + 0.5 | TIMESTAMP",
         "TO_DATE(ename, 'YYYY') | DATE",
+        "MAX(CAST(NULL AS VARCHAR)) | VARCHAR",
         "NULL | VARCHAR"
       })
   void typesExpressions(String expression, String type) {
@@ -201,7 +202,7 @@ class BinderTest {
   void refusesWhatIsPastTheLimits() {
     assertThat(
             List.of(
-                "SELECT " + "(".repeat(201) + "1" + ")".repeat(201),
+                "SELECT " + "(".repeat(501) + "1" + ")".repeat(501),
                 "SELECT " + repeat(100_000, "+", i -> "empno") + " FROM emp",
                 "SELECT 1 FROM " + repeat(251, ",", i -> "dept"),
                 "SELECT " + "twice(".repeat(40) + "sal" + ")".repeat(40) + " FROM emp",

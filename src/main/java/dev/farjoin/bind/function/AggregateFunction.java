@@ -173,7 +173,7 @@ public enum AggregateFunction {
 
   private static Expr extreme(Function function, Expr value, Aggregation how) {
     // A bare NULL counts as a number here, as it does under SUM.
-    Expr typed = value.equals(Coercions.NULL) ? Coercions.number(value) : value;
+    Expr typed = Coercions.isBareNull(value) ? Coercions.number(value) : value;
     return how.of(function, typed.type(), typed);
   }
 

@@ -69,7 +69,7 @@ enum ChoiceFunction implements Functions.Builtin {
     List<Expr> parts = new ArrayList<>();
     for (int i = 1; args.has(i + 1); i += 2) {
       Expr sought = args.get(i);
-      if (sought.equals(Coercions.NULL)) {
+      if (Coercions.isBareNull(sought)) {
         parts.add(Conditions.isNull(args.get(0)));
       } else {
         parts.add(

@@ -12,6 +12,7 @@ import dev.farjoin.sql.TypeName;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The conversions that SQL makes, asked for or not. */
 public final class Coercions {
@@ -25,8 +26,12 @@ public final class Coercions {
 
   /** Whether it is NULL, a string or a bind of either, which all adapt to their context. */
   public static boolean adapts(Expr value) {
-    return value instanceof Untyped
-        || (value instanceof Literal && value.type().kind() == Kind.TEXT);
+    return value instanceof Untyped || isBareNull(value) || Build.constant(value) instanceof String;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // CAST(NULL AS VARCHAR) is equal, but has its type.
+  public static boolean isBareNull(@Nullable Expr value) {
+    return value == NULL;
   }
 
   public static boolean isNull(Expr value) {
@@ -77,7 +82,9 @@ public final class Coercions {
     if (name.open()) {
       return value.type().kind() == Kind.BOOLEAN ? cast(value, Type.INTEGER) : number(value);
     }
-    if (type.kind() != Kind.TEXT || type.precision() == 0) {
+    if (isBareNull(value)) {
+      return Literal.nullOf(type);
+    } else if (type.kind() != Kind.TEXT || type.precision() == 0) {
       return cast(value, type);
     }
     Expr text = cast(value, Type.TEXT);
@@ -131,7 +138,7 @@ public final class Coercions {
 
   /** As in Oracle, a number has no trailing zeros in its fraction. */
   public static Expr text(Expr value) {
-    Expr text = cast(value, Type.TEXT);
+    Expr text = isBareNull(value) ? Literal.nullOf(Type.TEXT) : cast(value, Type.TEXT);
     if (value.type().scale() == 0) {
       return text;
     }

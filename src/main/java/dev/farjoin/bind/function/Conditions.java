@@ -59,7 +59,7 @@ public final class Conditions {
     List<Expr> args = choice.args();
     return IntStream.range(0, args.size())
                 .filter(isResult)
-                .allMatch(i -> args.get(i).equals(Coercions.NULL))
+                .allMatch(i -> Coercions.isBareNull(args.get(i)))
             && args.stream().noneMatch(arg -> Exprs.contains(arg, Aggregated.class::isInstance))
         ? Coercions.NULL
         : choice;

@@ -56,8 +56,8 @@ enum FormatFunction implements Functions.Builtin {
   }
 
   private static Expr toChar(Expr value, Expr format) {
-    if (Coercions.isNull(value) && value instanceof Literal) {
-      return Coercions.NULL;
+    if (Coercions.isBareNull(value)) {
+      return Literal.nullOf(Type.TEXT);
     }
     String known = Build.constant(format) instanceof String text ? text : null;
     boolean numeric =
