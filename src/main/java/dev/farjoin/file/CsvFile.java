@@ -25,6 +25,7 @@ final class CsvFile {
   /** Fills short rows with NULL, and reads nothing else as NULL, so that they can be told. */
   private static final String PADDED = ", null_padding = true, parallel = false";
 
+  private static final String LENIENT = ", strict_mode = false";
   private static final String NO_NULLS = ", nullstr = chr(1)";
 
   private final Source source;
@@ -68,8 +69,7 @@ final class CsvFile {
     String isFilled = "trim(concat(" + cells(0, width, ", ") + "), ' \t') <> ''";
     String rest = (keepBlank ? "" : " WHERE " + isFilled) + " OFFSET " + offset;
 
-    String padded = read(split.delimiter(), width, PADDED + NO_NULLS);
-    Shape shape = shape(padded, width, first.size(), isFilled, offset, keepBlank);
+    Shape shape = shape(split.delimiter(), width, first.size(), isFilled, offset, keepBlank);
     String nulls = ", allow_quoted_nulls = false, nullstr = " + quoted(options.text("null", ""));
     String file = read(split.delimiter(), width, nulls + (shape.padded ? PADDED : ""));
     long rows = Math.max(0, shape.rows - options.count("footer"));
@@ -106,7 +106,9 @@ final class CsvFile {
   private record Shape(long rows, boolean padded) {}
 
   private Shape shape(
-      String padded, int width, int fields, String isFilled, int offset, boolean keepBlank) {
+      String delimiter, int width, int fields, String isFilled, int offset, boolean keepBlank) {
+    String padded = read(delimiter, width, PADDED + NO_NULLS);
+    String size = "count(*) + count(c" + (fields - 1) + ")";
     String rows = "(SELECT *, %s AS filled FROM %s)".formatted(isFilled, padded);
     String numbered =
         "(SELECT *, sum((%s)::INTEGER) OVER (ROWS UNBOUNDED PRECEDING) - %d AS n FROM %s)"
@@ -127,8 +129,16 @@ final class CsvFile {
                 "count(*) FILTER (WHERE c" + (width - 1) + " IS NULL)",
                 "min(n)" + ragged,
                 "arg_min(" + text + ", n)" + ragged,
-                "last(" + text + ") FILTER (WHERE filled AND n > 1)"),
+                "last(" + text + ") FILTER (WHERE filled AND n > 1)",
+                size),
             numbered);
+    // On one thread, DuckDB's strict mode drops all that follows an open quote, without an error.
+    String lenient = read(delimiter, width, PADDED + NO_NULLS + LENIENT);
+    if (!Objects.equals(source.measure(List.of(size), lenient).get(0), found.get(5))) {
+      throw source
+          .fault("a quote near row " + (Source.number(found.get(0)) + 1) + " is never closed")
+          .withHint("Close it, or give the option quote '' if quotes are part of the values.");
+    }
     long count = Source.number(found.get(0));
     if (found.get(2) != null && Source.number(found.get(2)) <= count - options.count("footer")) {
       throw source
@@ -175,7 +185,7 @@ final class CsvFile {
 
   private Split split(String delimiter) {
     for (int width = 64; width <= MOST_COLUMNS; width *= 4) {
-      String lenient = read(delimiter, width, PADDED + NO_NULLS + ", strict_mode = false");
+      String lenient = read(delimiter, width, PADDED + NO_NULLS + LENIENT);
       List<List<String>> rows = new ArrayList<>();
       for (List<@Nullable String> row :
           source.rows("FROM " + lenient + " LIMIT " + HEAD_ROWS, width)) {

@@ -54,11 +54,18 @@ public final class FileInput {
     if (contents.columns().isEmpty()) {
       throw source.fault("it has no columns");
     }
+    boolean allText = source.options().flag("all_text", false);
+    List<String> texts = new ArrayList<>(source.options().textColumns());
     Set<String> taken = new HashSet<>();
     List<Typing> columns = new ArrayList<>();
     for (Contents.Column column : contents.columns()) {
       String name = column.name().isEmpty() ? "column" + (columns.size() + 1) : column.name();
-      columns.add(typing(contents, column, unique(name, taken), null));
+      name = unique(name, taken);
+      boolean text = allText || texts.removeIf(name::equalsIgnoreCase);
+      columns.add(typing(contents, column, name, text ? Type.TEXT : null));
+    }
+    if (!allText && !texts.isEmpty()) {
+      throw source.fault("it has no column " + texts.get(0) + ", which text_columns names");
     }
     return table(contents, columns);
   }

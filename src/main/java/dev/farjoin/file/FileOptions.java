@@ -1,5 +1,6 @@
 package dev.farjoin.file;
 
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import dev.farjoin.error.Failure;
 import dev.farjoin.sql.Diagnostics;
@@ -13,9 +14,9 @@ final class FileOptions {
   enum Format {
     CSV(
         "header delimiter quote escape null encoding skip footer blank_rows decimal_separator"
-            + " dateformat all_text",
+            + " dateformat all_text text_columns",
         "header delimiter quote escape null"),
-    JSON("decimal_separator dateformat all_text", "array"),
+    JSON("decimal_separator dateformat all_text text_columns", "array"),
     PARQUET("", "");
 
     private final String reading;
@@ -93,6 +94,10 @@ final class FileOptions {
     return has(name)
         ? List.of("true", "on", "1").contains(choice(name, "true", "false", "on", "off", "1", "0"))
         : otherwise;
+  }
+
+  List<String> textColumns() {
+    return Splitter.on(',').trimResults().omitEmptyStrings().splitToList(text("text_columns", ""));
   }
 
   int count(String name) {

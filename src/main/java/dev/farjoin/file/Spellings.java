@@ -48,15 +48,15 @@ final class Spellings {
     switch (content) {
       case NUMBERS -> all.addAll(numbers(true, "."));
       case BOOLEANS -> all.add(truth("true", "false"));
-      case STRINGS -> all.addAll(dates(List.of()));
+      case STRINGS -> all.addAll(dates());
       case ANYTHING -> {
-        all.addAll(dates(LAYOUTS));
+        all.addAll(dates());
         all.addAll(numbers(false, separator()));
         all.add(truth("true", "false"));
         all.add(Spelling.of(Type.TIME, "([01]\\d|2[0-3]):\\d\\d:\\d\\d(\\.\\d{1,6})?", "$::TIME"));
       }
     }
-    return options.flag("all_text", false) ? List.of() : all;
+    return all;
   }
 
   /** For a column that is loaded into one of this type. */
@@ -64,7 +64,7 @@ final class Spellings {
     return switch (type.kind()) {
       case INTEGER, BIGINT, DECIMAL, REAL, DOUBLE ->
           numbers(true, content == Contents.Content.NUMBERS ? "." : separator());
-      case DATE, TIMESTAMP, TIMESTAMP_TZ -> dates(LAYOUTS);
+      case DATE, TIMESTAMP, TIMESTAMP_TZ -> dates();
       case TIME -> List.of(Spelling.of(Type.TIME, ISO_TIME, "$::TIME"));
       case BOOLEAN -> List.of(truth("true|t|yes|y|on|1", "false|f|no|n|off|0"));
       case BINARY -> List.of(Spelling.of(type, "\\\\x[0-9a-fA-F]*", "unhex(substr($, 3))"));
@@ -115,7 +115,7 @@ final class Spellings {
             "$::DOUBLE"));
   }
 
-  private List<Spelling> dates(List<List<String>> usual) {
+  private List<Spelling> dates() {
     String given = options.text("dateformat");
     List<Spelling> all = new ArrayList<>();
     String zone = "(Z| ?[-+]\\d\\d(:?\\d\\d)?)";
@@ -124,7 +124,7 @@ final class Spellings {
     all.add(Spelling.of(Type.TIMESTAMP_TZ, ISO_DATE + "[T ]" + ISO_TIME + zone, "$::TIMESTAMPTZ"));
     // A format that is given comes first.
     int place = given == null ? all.size() : 0;
-    for (List<String> rivals : given == null ? usual : List.of(List.of(given))) {
+    for (List<String> rivals : given == null ? LAYOUTS : List.of(List.of(given))) {
       for (Type type : List.of(Type.DATE, Type.TIMESTAMP)) {
         all.add(place++, new Spelling(type, rivals.stream().map(one -> date(one, type)).toList()));
       }

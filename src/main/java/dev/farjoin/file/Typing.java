@@ -23,7 +23,9 @@ final class Typing {
   private final Contents contents;
   private final Contents.Column column;
   private final @Nullable Type wanted;
+  private final List<Spelling> spellings;
   private final List<Spelling> candidates;
+  private List<String> sample = List.of();
   private QueryTable.@Nullable Item result;
   private @Nullable String misfit;
 
@@ -33,12 +35,10 @@ final class Typing {
     this.contents = contents;
     this.column = column;
     this.wanted = wanted;
-    Spellings spellings = new Spellings(source.options());
-    candidates =
-        new ArrayList<>(
-            wanted == null
-                ? spellings.inferred(column.content())
-                : spellings.wanted(wanted, column.content()));
+    Spellings all = new Spellings(source.options());
+    spellings =
+        wanted == null ? all.inferred(column.content()) : all.wanted(wanted, column.content());
+    candidates = new ArrayList<>(spellings);
     if (column.type() != null || candidates.isEmpty()) {
       settle(column.type() == null ? Type.TEXT : column.type(), column.value());
     }
@@ -49,10 +49,12 @@ final class Typing {
     List<Typing> open = unsettled(columns);
     if (!open.isEmpty()) {
       String sample = "FROM " + texts(open, contents) + " LIMIT " + SAMPLE_ROWS;
-      for (List<@Nullable String> row : source.rows(sample, open.size())) {
-        for (int i = 0; i < open.size(); i++) {
-          open.get(i).see(row.get(i));
-        }
+      List<List<@Nullable String>> rows = source.rows(sample, open.size());
+      for (int i = 0; i < open.size(); i++) {
+        int place = i;
+        Typing typing = open.get(i);
+        typing.sample = rows.stream().flatMap(row -> Stream.ofNullable(row.get(place))).toList();
+        typing.sample.forEach(typing::see);
       }
     }
     for (open = unsettled(open); !open.isEmpty(); open = unsettled(open)) {
@@ -79,8 +81,8 @@ final class Typing {
     return "(SELECT " + String.join(", ", items) + " FROM " + contents.from() + ")";
   }
 
-  private void see(@Nullable String text) {
-    if (text != null && result == null && candidates.removeIf(each -> !each.mayFit(text))) {
+  private void see(String text) {
+    if (result == null && candidates.removeIf(each -> !each.mayFit(text))) {
       misfit = text;
       checkCandidates();
     }
@@ -161,6 +163,7 @@ final class Typing {
       return;
     }
     if (wanted == null) {
+      checkIsText();
       settle(Type.TEXT, column.value());
       return;
     }
@@ -173,6 +176,31 @@ final class Typing {
           failure.withHint("Give another spelling with an option such as dateformat 'DD/MM/YY'.");
       default -> failure;
     };
+  }
+
+  /**
+   * Amounts or dates would sort and compare wrongly as text, so a few odd ones among them are an
+   * error. Whole numbers beside other text are more often codes.
+   */
+  private void checkIsText() {
+    for (Spelling spelling : spellings) {
+      List<String> fitting = sample.stream().filter(spelling::mayFit).toList();
+      String odd =
+          sample.stream()
+              .filter(value -> !spelling.mayFit(value))
+              .findFirst()
+              .orElse(String.valueOf(misfit));
+      boolean codes = fitting.stream().allMatch(value -> value.matches("-?\\d+|\\pL+"));
+      if (2 * fitting.size() > sample.size() && (!codes || odd.matches("#[A-Z/0]+[!?]"))) {
+        throw source
+            .fault(
+                "%s is no %s like the column's other values"
+                    .formatted(place(odd), spelling.type().isNumber() ? "number" : "date or time"))
+            .withHint(
+                "Mend it, or read the column as text with the option text_columns '%s'."
+                    .formatted(column.name()));
+      }
+    }
   }
 
   private Failure ambiguous(String value, List<Spelling.Reading> readings) {

@@ -1,0 +1,257 @@
+package dev.farjoin.file;
+
+import static dev.farjoin.testing.Sessions.failure;
+import static dev.farjoin.testing.Sessions.row;
+import static dev.farjoin.testing.Sessions.rows;
+import static dev.farjoin.testing.Sessions.run;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.farjoin.engine.Database;
+import dev.farjoin.engine.Result;
+import dev.farjoin.engine.Session;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+class FileReadingTest {
+  private static final Database DATABASE = Database.inMemory();
+  private static final Session SESSION = DATABASE.session();
+  private static final String CLEAN =
+      "id,zip,amount,day\n1,01234,1234.50,2024-03-15\n2,90210,-7.25,2024-01-02\n";
+  private static final List<String> ROWS =
+      List.of("1 | 01234 | 1234.50 | 2024-03-15", "2 | 90210 | -7.25 | 2024-01-02");
+
+  @TempDir Path folder;
+
+  @AfterAll
+  static void close() {
+    DATABASE.close();
+  }
+
+  private String file(String name, String contents) throws IOException {
+    return "'" + Files.writeString(folder.resolve(name), contents) + "'";
+  }
+
+  private String csv(String contents) throws IOException {
+    return file("data.csv", contents);
+  }
+
+  private static List<String> types(String file) {
+    try (Result result = SESSION.execute("SELECT * FROM " + file)) {
+      return result.columns().stream().map(c -> c.name() + " " + c.type()).toList();
+    }
+  }
+
+  private static String copy(String file) {
+    run(
+        SESSION,
+        "CREATE OR REPLACE TABLE t (id INTEGER, zip VARCHAR(5), amount DECIMAL(8,2), day DATE)");
+    return "COPY t FROM " + file;
+  }
+
+  private static List<String> copied(String file) {
+    run(SESSION, copy(file));
+    return rows(SESSION, "SELECT * FROM t");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> aFileAsPeopleSaveItGivesTheCleanFilesRows() {
+    String european = CLEAN.replace(',', ';').replace('.', ',');
+    return Stream.of(
+            CLEAN,
+            "\uFEFF" + CLEAN.replace("\n", "\r\n"),
+            CLEAN.replace(',', '\t').strip(),
+            CLEAN.replace(",", ", "),
+            CLEAN.replace("\n", ",\n"),
+            CLEAN.replace("\n2", "\n\n,,,\n  \n2") + ",,,\n\n",
+            "Sales report\n\n" + CLEAN,
+            "Sales report,,,\nExported,2024-04-01,,\n,,,\n" + CLEAN,
+            "sep=;\n" + european,
+            european.replace("1234,", "1.234,"),
+            CLEAN.replace("1234.50", "\"1,234.50\""),
+            CLEAN.substring(CLEAN.indexOf('\n') + 1),
+            CLEAN.replace("2024-03-15", "15/03/2024").replace("2024-01-02", "02/01/2024"),
+            CLEAN.replace("2024-03-15", "3/15/2024").replace("2024-01-02", "1/2/2024"),
+            CLEAN.replace("2024-03-15", "15.03.2024").replace("2024-01-02", "2.1.2024"),
+            CLEAN.replace("2024-03-15", "15-MAR-2024").replace("2024-01-02", "02-JAN-2024"))
+        .map(
+            text ->
+                dynamicTest(
+                    text,
+                    () -> {
+                      assertThat(rows(SESSION, "SELECT * FROM " + csv(text)))
+                          .as(text)
+                          .isEqualTo(ROWS);
+                      assertThat(copied(csv(text))).as(text).isEqualTo(ROWS);
+                    }));
+  }
+
+  /** A file, the start of the message, and the options and rows with which it is read. */
+  private record Doubt(String text, String message, String options, String rows) {}
+
+  @TestFactory
+  Stream<DynamicTest> aDoubtIsNamedAndAnOptionSettlesIt() {
+    return Stream.of(
+            new Doubt("d\n01/02/2024\n", "in two ways", "dateformat 'DD/MM/YYYY'", "2024-02-01"),
+            new Doubt("a;b\nx;1.234\n", "in two ways", "decimal_separator ','", "x | 1234"),
+            new Doubt("a,b\nx,\"1,234\"\n", "in two ways", "decimal_separator '.'", "x | 1234"),
+            new Doubt("a,b\nx,1\nTotal,1\n", "like a total", "footer 1", "x | 1"),
+            new Doubt("a,b\nx,1\ny,2\nThe end\n", "row 3", "footer 1", "x | 1,y | 2"),
+            new Doubt("My ids\nid\n1\n2\n", "second header", "skip 1", "1,2"),
+            new Doubt("Staff,\nname,job\nAl,cook\n", "like a title", "skip 1", "Al | cook"),
+            new Doubt("item,2023,2024\nx,1,2\n", "is a header", "header true", "x | 1 | 2"),
+            new Doubt("a,b;c\nd,e;f\n", "separated by", "delimiter ';'", "d,e | f"),
+            new Doubt("n\n1.5\n2.5\n(3.5)\n", "'(3.5)' in column n", "all_text", "1.5,2.5,(3.5)"),
+            new Doubt("n\n1\n2\n#REF!\n", "is no number", "text_columns 'N'", "1,2,#REF!"),
+            new Doubt("s\na\n\"b\nc\n", "never closed", "quote ''", "a,\"b,c"),
+            new Doubt("d\n2023-02-29\n", "is no date", "text_columns 'd'", "2023-02-29"),
+            new Doubt("a,b\nx,\"y\\\" z\"\n", "line 2", "escape '\\'", "x | y\" z"))
+        .map(
+            doubt ->
+                dynamicTest(
+                    doubt.text(),
+                    () -> {
+                      String query = "SELECT * FROM " + csv(doubt.text());
+                      assertThat(failure(SESSION, query).getMessage()).contains(doubt.message());
+                      assertThat(
+                              String.join(
+                                  ",", rows(SESSION, query + " WITH (" + doubt.options() + ")")))
+                          .isEqualTo(doubt.rows());
+                    }));
+  }
+
+  @Test
+  void aDamagedFileIsRefused() throws IOException {
+    assertThat(failure(SESSION, copy(csv(CLEAN + "3,1,1,2024-01-01,x\n"))).getMessage())
+        .contains("line 4 has more fields");
+    for (String open : List.of("\"3,1,1,2024-01-01", "3,1,1,\"2024-01-01")) {
+      String text = "Title\n" + CLEAN + open + "\n4,1,1,2024-01-01\n";
+      assertThat(failure(SESSION, copy(csv(text))).getMessage()).contains("never closed");
+    }
+    assertThat(failure(SESSION, copy(csv(CLEAN.replaceFirst("\n", "\r\n")))).getMessage())
+        .contains("two kinds of line end");
+    assertThat(failure(SESSION, copy(csv(CLEAN.replace("-7.25", "about 7")))).getMessage())
+        .contains("'about 7' in column amount");
+    assertThat(failure(SESSION, copy(csv(CLEAN.replace("90210", "902100")))).getMessage())
+        .contains("\"zip\"");
+    assertThat(row(SESSION, "SELECT COUNT(*) FROM t")).isEqualTo("0");
+    assertThat(failure(SESSION, "SELECT * FROM " + csv("")).getMessage()).contains("is empty");
+    assertThat(failure(SESSION, "SELECT * FROM '" + folder + "/none.csv'").state())
+        .isEqualTo("58P01");
+    assertThat(failure(SESSION, "SELECT * FROM " + file("a.xlsx", "PK")).getMessage())
+        .contains(".xlsx");
+    assertThat(failure(SESSION, "SELECT * FROM " + file("a.parquet", CLEAN)).state())
+        .isEqualTo("22P04");
+    assertThat(failure(SESSION, "SELECT * FROM " + csv(CLEAN) + " WITH (delimter ';')").hint())
+        .contains("delimiter");
+  }
+
+  @Test
+  void typesFitEveryRowAndLoseNothing() throws IOException {
+    String text =
+        "late,big,phone,Mixed,mixed,at,gaps\n"
+            + "1,1,+441234,1,true,2024-01-01 10:00:00,1\n".repeat(3000)
+            + "007,12345678901234567890.5,1,A1,FALSE,2024-01-01,N/A\n";
+    assertThat(types(csv(text)))
+        .containsExactly(
+            "late VARCHAR",
+            "big DECIMAL(38,1)",
+            "phone VARCHAR",
+            "Mixed VARCHAR",
+            "mixed_2 BOOLEAN",
+            "at TIMESTAMP",
+            "gaps BIGINT");
+    assertThat(row(SESSION, "SELECT * FROM " + csv(text) + " WHERE gaps IS NULL"))
+        .isEqualTo("007 | 12345678901234567890.5 | 1 | A1 | false | 2024-01-01 00:00:00 | NULL");
+    assertThat(
+            row(
+                SESSION,
+                "SELECT MIN(d) FROM " + csv("d\n" + "01/02/2024\n".repeat(3000) + "01/13/2024\n")))
+        .isEqualTo("2024-01-02");
+  }
+
+  @Test
+  void anotherEncodingIsNamedAndCanBeChosen() throws IOException {
+    for (String encoding : List.of("latin-1", "utf-16")) {
+      Path file =
+          Files.write(
+              folder.resolve("e.csv"),
+              encoding.equals("utf-16")
+                  ? "\uFEFFn,a\n1,café\n".getBytes(UTF_16LE)
+                  : "n,a\n1,café\n".getBytes(ISO_8859_1));
+      String query = "SELECT n, a FROM '" + file + "'";
+      assertThat(failure(SESSION, query).getMessage()).contains("UTF-8");
+      assertThat(row(SESSION, query + " WITH (encoding '" + encoding + "')")).isEqualTo("1 | café");
+    }
+  }
+
+  @Test
+  void copyMatchesColumnsByTheirNames() throws IOException {
+    assertThat(copied(csv("Day ,note,AMOUNT,Zip,ID\n2024-03-15,x,1234.5,01234,001\n")))
+        .containsExactly(ROWS.get(0));
+    assertThat(copied(csv("no,code,sum,date\n1,01234,1234.5,2024-03-15\n")))
+        .containsExactly(ROWS.get(0));
+    assertThat(failure(SESSION, copy(csv("zip,id,sum,date\n1,1,1,2024-03-15\n"))).getMessage())
+        .contains("[zip, id, sum, date]");
+    run(
+        SESSION,
+        "CREATE TABLE words (word VARCHAR, kind VARCHAR DEFAULT 'noun')",
+        "COPY words FROM " + csv("word\ncat\n"));
+    assertThat(failure(SESSION, "COPY words (word) FROM " + csv("dog\nhen\n")).hint())
+        .contains("header false");
+    run(SESSION, "COPY words (word) FROM " + csv("dog\nNA\n") + " (header false)");
+    assertThat(rows(SESSION, "SELECT * FROM words"))
+        .containsExactly("cat | noun", "dog | noun", "NA | noun");
+  }
+
+  @Test
+  void jsonKeepsItsDigitsItsStringsAndItsNesting() throws IOException {
+    String json =
+        file(
+            "a.jsonl",
+            """
+            {"n": 0.1234567890123456789012, "s": "007", "a/b": {"x": [1.5]}, "q": "\\" 1.5"}
+
+            {"s": "12", "late": true, "n": 2}
+            """);
+    assertThat(rows(SESSION, "SELECT * FROM " + json))
+        .containsExactly(
+            "0.1234567890123456789012 | 007 | {\"x\":[1.5]} | \" 1.5 | NULL",
+            "2.0000000000000000000000 | 12 | NULL | NULL | true");
+    assertThat(copied(file("a.json", "[]"))).isEmpty();
+    assertThat(failure(SESSION, "SELECT * FROM " + file("a.json", "[1]")).getMessage())
+        .contains("not an object");
+    assertThat(
+            failure(SESSION, "SELECT * FROM " + file("a.json", "{\"a\":1,\"a\":2}")).getMessage())
+        .contains("a key twice");
+  }
+
+  @Test
+  void namesStayText() throws IOException {
+    file("a1.csv", "x\n0\n");
+    String odd = "\"it's \"\"$\"\" {0}\",b\n1.5,01/13/2024\n";
+    assertThat(types(file("a[1].csv", odd)))
+        .containsExactly("it's \"$\" {0} DECIMAL(18,1)", "b DATE");
+    Files.writeString(folder.resolve("o'k*.csv"), "x\n5\n");
+    assertThat(row(SESSION, "SELECT x FROM '" + folder + "/o''k*.csv'")).isEqualTo("5");
+  }
+
+  @Test
+  void aBadFileDoesNotCostTheTransaction() throws IOException {
+    String bad = copy(csv(CLEAN + "3,1,1,2024-01-01,x\n"));
+    run(SESSION, "BEGIN", "COPY t FROM " + file("good.csv", CLEAN));
+    assertThat(failure(SESSION, bad).state()).isEqualTo("22P04");
+    run(SESSION, "COMMIT");
+    assertThat(rows(SESSION, "SELECT * FROM t")).isEqualTo(ROWS);
+  }
+}
