@@ -9,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,7 +50,8 @@ public class Row implements RowSink {
   /** A timestamp as the microseconds since 1970 that {@link #putLong} takes. */
   public static long micros(LocalDateTime stamp) {
     long seconds = stamp.toEpochSecond(ZoneOffset.UTC);
-    return Math.addExact(Math.multiplyExact(seconds, 1_000_000L), stamp.getNano() / 1000);
+    return Math.addExact(
+        Math.multiplyExact(seconds, 1_000_000L), stamp.get(ChronoField.MICRO_OF_SECOND));
   }
 
   public static long micros(OffsetDateTime instant) {

@@ -5,45 +5,89 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBBindings;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
-/** Two things that DuckDB's driver can do for a streaming result, but does not offer. */
+/**
+ * What DuckDB's driver can do but does not offer. This is all that depends on its private parts.
+ */
 final class DriverInternals {
+  private static final Map<String, Method> METHODS = new ConcurrentHashMap<>();
+
   private DriverInternals() {}
+
+  /** Calls a function of DuckDB's C API, by its name without {@code duckdb_}. */
+  static @Nullable Object api(String function, Object... args) throws SQLException {
+    return invoke(DuckDBBindings.class, "duckdb_" + function, null, args);
+  }
+
+  /** The same for one that gives a handle or some of DuckDB's memory. */
+  static ByteBuffer buffer(String function, Object... args) throws SQLException {
+    if (api(function, args) instanceof ByteBuffer buffer) {
+      return buffer;
+    }
+    throw new SQLException("Out of Memory Error: duckdb_" + function + " failed");
+  }
+
+  /** The connection as the C API knows it. */
+  static ByteBuffer handle(DuckDBConnection connection) throws SQLException {
+    try {
+      Field field = DuckDBConnection.class.getDeclaredField("connRef");
+      field.setAccessible(true);
+      if (field.get(connection) instanceof ByteBuffer handle) {
+        return handle;
+      }
+      throw new SQLException("Connection was closed");
+    } catch (ReflectiveOperationException e) {
+      throw unsupported(e);
+    }
+  }
 
   /**
    * The driver's own cancel does nothing once a result is streaming, however long the next rows
    * take. The connection must not be closed meanwhile.
    */
-  static void interrupt(DuckDBConnection connection) {
+  static void interrupt(DuckDBConnection connection) throws SQLException {
     try {
-      Field handle = DuckDBConnection.class.getDeclaredField("connRef");
-      Method interrupt =
-          Class.forName("org.duckdb.DuckDBNative")
-              .getDeclaredMethod("duckdb_jdbc_interrupt", ByteBuffer.class);
-      handle.setAccessible(true);
-      interrupt.setAccessible(true);
-      Object open = handle.get(connection);
-      if (open != null) {
-        interrupt.invoke(null, open);
-      }
-    } catch (ReflectiveOperationException e) {
+      invoke(
+          Class.forName("org.duckdb.DuckDBNative"),
+          "duckdb_jdbc_interrupt",
+          null,
+          handle(connection));
+    } catch (ClassNotFoundException e) {
       throw unsupported(e);
     }
   }
 
   /** A stream of chunks that fails just ends, so its error must be asked for. */
   static void checkError(DuckDBChunkedResult result) throws SQLException {
+    invoke(DuckDBChunkedResult.class, "checkError", result);
+  }
+
+  private static @Nullable Object invoke(
+      Class<?> owner, String name, @Nullable Object target, Object... args) throws SQLException {
     try {
-      Method check = DuckDBChunkedResult.class.getDeclaredMethod("checkError");
-      check.setAccessible(true);
-      check.invoke(result);
+      return METHODS.computeIfAbsent(name, key -> method(owner, key)).invoke(target, args);
     } catch (InvocationTargetException e) {
       throw new SQLException(String.valueOf(e.getTargetException().getMessage()), e);
-    } catch (ReflectiveOperationException e) {
+    } catch (IllegalAccessException e) {
       throw unsupported(e);
     }
+  }
+
+  private static Method method(Class<?> owner, String name) {
+    Method method =
+        Stream.of(owner.getDeclaredMethods())
+            .filter(candidate -> candidate.getName().equals(name))
+            .findFirst()
+            .orElseThrow(() -> unsupported(new NoSuchMethodException(name)));
+    method.setAccessible(true);
+    return method;
   }
 
   private static LinkageError unsupported(Exception cause) {

@@ -102,6 +102,11 @@ class DuckConnection extends JdbcConnection {
         });
   }
 
+  /** For a result that is known to be small; it takes less to start than a stream. */
+  final RowSource finished(String sql, List<Type> types) {
+    return super.query(sql, types, List.of(), 0);
+  }
+
   /** The JDBC results are finished in native memory before they are read. */
   @Override
   protected final void stream(Statement statement) {}
@@ -241,7 +246,7 @@ class DuckConnection extends JdbcConnection {
   @Override
   public final void cancel() {
     synchronized (life) {
-      DriverInternals.interrupt(duck);
+      closeQuietly(() -> DriverInternals.interrupt(duck));
     }
   }
 

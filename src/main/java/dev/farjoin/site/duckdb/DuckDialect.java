@@ -3,6 +3,7 @@ package dev.farjoin.site.duckdb;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.google.common.collect.Range;
 import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
@@ -118,61 +119,36 @@ final class DuckDialect extends SqlDialect {
 
   @Override
   public Sql equal(Sql left, Sql right) {
-    if (DuckNumbers.outgrows(right, left)) {
-      return equal(right, left);
-    }
-    if (!DuckNumbers.outgrows(left, right)) {
-      return super.equal(left.bare(), right.bare());
-    }
-    Sql otherIsNull = Sql.condition(right.operand() + " IS NULL");
-    return Sql.and(
-        List.of(
-            Sql.compare(rescaled(left, right), "=", right),
-            Sql.or(List.of(fitsBeside(left, right), otherIsNull))));
+    return DuckComparisons.asValue(left, "=", right);
   }
 
   @Override
   public Sql unequal(Sql left, Sql right) {
-    return DuckNumbers.outgrows(left, right) || DuckNumbers.outgrows(right, left)
-        ? Sql.not(equal(left, right))
-        : super.unequal(left, right);
+    return DuckComparisons.asValue(left, "<>", right);
   }
 
   @Override
   public Sql less(Sql left, String operator, Sql right) {
-    if (DuckNumbers.outgrows(right, left)) {
-      return less(right, (operator.startsWith("<") ? ">" : "<") + operator.substring(1), left);
-    }
-    if (!DuckNumbers.outgrows(left, right)) {
-      return super.less(left.bare(), operator, right.bare());
-    }
-    // A value that does not fit the other's type is beyond all its values, so its sign decides.
-    return Sql.atom(
-        "CASE WHEN %s OR %s IS NULL THEN %s ELSE %s %s 0 END"
-            .formatted(
-                fitsBeside(left, right),
-                right.operand(),
-                Sql.compare(rescaled(left, right), operator, right),
-                left.operand(),
-                operator),
-        Type.BOOLEAN);
+    return DuckComparisons.asValue(left, operator, right);
   }
 
   @Override
   public Sql in(Sql value, List<Sql> items) {
-    return items.stream()
-            .anyMatch(i -> DuckNumbers.outgrows(value, i) || DuckNumbers.outgrows(i, value))
+    return items.stream().anyMatch(item -> DuckComparisons.isDelicate(value, item))
         ? Sql.or(items.stream().map(item -> equal(value, item)).toList())
         : super.in(value, items.stream().map(Sql::bare).toList());
   }
 
-  private static Sql fitsBeside(Sql value, Sql other) {
-    return DuckNumbers.within(value, Type.MAX_DIGITS - other.type().scale());
-  }
-
-  private static Sql rescaled(Sql value, Sql other) {
-    Type type = Type.decimal(Type.MAX_DIGITS, other.type().scale());
-    return Sql.atom("TRY_CAST(" + value + " AS " + DuckTypes.name(type) + ")", type);
+  @Override
+  protected Sql conjunct(Expr condition, Sql text, Function<Expr, Sql> print) {
+    List<Expr> args = condition.args();
+    String symbol =
+        condition instanceof Expr.Call call ? DuckComparisons.SYMBOLS.get(call.op()) : null;
+    return symbol == null
+            || args.stream().noneMatch(arg -> arg.type().kind() == Type.Kind.DECIMAL)
+            || Exprs.isVolatile(condition)
+        ? text
+        : DuckComparisons.asTerm(print.apply(args.get(0)), symbol, print.apply(args.get(1)));
   }
 
   @Override

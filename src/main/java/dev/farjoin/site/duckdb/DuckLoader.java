@@ -1,6 +1,9 @@
 package dev.farjoin.site.duckdb;
 
-import com.google.common.math.LongMath;
+import static dev.farjoin.site.duckdb.DriverInternals.api;
+import static dev.farjoin.site.duckdb.DriverInternals.buffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.site.Loader;
@@ -8,183 +11,145 @@ import dev.farjoin.site.Row;
 import dev.farjoin.site.jdbc.JdbcConnection;
 import dev.farjoin.site.jdbc.ValueReader;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.util.List;
-import org.duckdb.DuckDBAppender;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Loads all of a table's columns through DuckDB's appender. */
+/**
+ * Loads all of a table's columns through DuckDB's appender, a chunk at a time. The driver's wrapper
+ * for it runs an INSERT for every chunk, which takes most of a load's time; this runs one for each
+ * row group, and needs the connection only then.
+ */
 final class DuckLoader implements Loader {
-  /** The appender hands its rows to the connection each time that it has this many. */
-  private static final int CHUNK_ROWS = 2048;
+  private static final int GROUP_ROWS = 60 * ChunkColumn.ROWS;
+  private static final int CHUNK_BYTES = 1 << 20;
+  private static final int GROUP_BYTES = 32 << 20;
 
   private final DuckConnection connection;
-  private final DuckDBAppender appender;
-  private final Type[] types;
+  private final ChunkColumn[] columns;
   private final Runnable whenFinished;
-
-  /** The appender takes only whole arrays, so there is one to reuse for each short length. */
-  private final byte[] @Nullable [] scratch = new byte[512][];
-
+  private final ByteBuffer appender;
+  private final ByteBuffer chunk;
   private int column;
-  private int rows;
+  private int row;
+  private long chunkBytes;
+  private int groupRows;
+  private long groupBytes;
+  private boolean closed;
 
   DuckLoader(DuckConnection connection, Table table, Runnable whenFinished) {
-    List<String> path = table.path();
+    // A stage of no columns has a dummy one.
+    ChunkColumn[] all =
+        table.fields().isEmpty()
+            ? new ChunkColumn[] {new ChunkColumn(Type.INTEGER)}
+            : table.fields().stream()
+                .map(field -> new ChunkColumn(field.type()))
+                .toArray(ChunkColumn[]::new);
     this.connection = connection;
     this.whenFinished = whenFinished;
-    this.types = table.fields().stream().map(Table.Field::type).toArray(Type[]::new);
-    this.appender =
-        connection.alone(
-            () -> connection.duck().createAppender(path.get(0), path.get(1), path.get(2)));
-    // One thread at a time uses a loader, but it need not be the one that opened it.
-    appender.unsafeBreakThreadConfinement();
+    this.columns = all;
+    this.appender = connection.alone(() -> appender(connection, table));
+    this.chunk = connection.call(() -> chunk(all));
+  }
+
+  private static ByteBuffer appender(DuckConnection connection, Table table) throws SQLException {
+    byte[][] path = table.path().stream().map(part -> part.getBytes(UTF_8)).toArray(byte[][]::new);
+    ByteBuffer[] made = new ByteBuffer[1];
+    ByteBuffer handle = DriverInternals.handle(connection.duck());
+    if (!Objects.equals(api("appender_create_ext", handle, path[0], path[1], path[2], made), 0)) {
+      throw JdbcConnection.changed(table);
+    }
+    return made[0];
+  }
+
+  private static ByteBuffer chunk(ChunkColumn[] columns) throws SQLException {
+    ByteBuffer[] types = new ByteBuffer[columns.length];
+    for (int i = 0; i < types.length; i++) {
+      types[i] = columns[i].logicalType();
+    }
+    ByteBuffer chunk = buffer("create_data_chunk", (Object) types);
+    for (ByteBuffer type : types) {
+      api("destroy_logical_type", type);
+    }
+    return chunk;
   }
 
   @Override
   public void beginRow() {
     column = 0;
-    try {
-      appender.beginRow();
-      if (types.length == 0) {
-        appender.appendNull();
-      }
-    } catch (SQLException e) {
-      throw connection.failure(e, null);
-    }
   }
 
   @Override
   public void endRow() {
-    if (++rows == CHUNK_ROWS) {
-      rows = 0;
-      connection.alone(appender::endRow);
-      return;
-    }
-    try {
-      appender.endRow();
-    } catch (SQLException e) {
-      throw connection.failure(e, null);
+    if (++row == ChunkColumn.ROWS || chunkBytes >= CHUNK_BYTES) {
+      connection.act(this::appendChunk);
+      if (groupRows >= GROUP_ROWS || groupBytes >= GROUP_BYTES) {
+        flush();
+      }
     }
   }
 
   @Override
   public void put(@Nullable Object value) {
-    try {
-      Type type = types[column++];
-      if (value == null) {
-        appender.appendNull();
-      } else {
-        append(value, type);
-      }
-    } catch (SQLException e) {
-      throw connection.failure(e, null);
+    if (value == null) {
+      columns[column++].putNull(row);
+      return;
     }
-  }
-
-  private DuckDBAppender append(Object value, Type type) throws SQLException {
-    return switch (type.kind()) {
-      case BOOLEAN -> appender.append((Boolean) value);
-      case INTEGER -> appender.append((Integer) value);
-      case BIGINT -> appender.append((Long) value);
-      case DECIMAL -> appender.append(ValueReader.fit((BigDecimal) value, type));
-      case REAL -> appender.append((Float) value);
-      case DOUBLE -> appender.append((Double) value);
-      case TEXT -> appender.append(((String) value).getBytes(StandardCharsets.UTF_8));
-      case BINARY -> appender.append((byte[]) value);
-      case DATE -> appender.appendEpochDays(Math.toIntExact(((LocalDate) value).toEpochDay()));
-      case TIME -> appender.appendDayMicros(((LocalTime) value).toNanoOfDay() / 1000);
-      case TIMESTAMP -> appender.appendEpochMicros(Row.micros((LocalDateTime) value));
-      case TIMESTAMP_TZ -> appender.appendEpochMicros(Row.micros((OffsetDateTime) value));
-    };
+    Type type = columns[column].type;
+    switch (type.kind()) {
+      case BOOLEAN -> putLong((Boolean) value ? 1 : 0);
+      case INTEGER -> putLong((Integer) value);
+      case BIGINT -> putLong((Long) value);
+      case DECIMAL ->
+          columns[column++].putUnscaled(
+              row,
+              Objects.requireNonNull(ValueReader.fit((BigDecimal) value, type)).unscaledValue());
+      case REAL, DOUBLE -> putDouble(((Number) value).doubleValue());
+      case TEXT -> putAll(((String) value).getBytes(UTF_8));
+      case BINARY -> putAll((byte[]) value);
+      case DATE -> putLong(((LocalDate) value).toEpochDay());
+      case TIME -> putLong(((LocalTime) value).toNanoOfDay() / 1000);
+      case TIMESTAMP -> putLong(Row.micros((LocalDateTime) value));
+      case TIMESTAMP_TZ -> putLong(Row.micros((OffsetDateTime) value));
+    }
   }
 
   @Override
   public void putInt(int value) {
-    try {
-      if (types[column++].kind() == Type.Kind.DATE) {
-        appender.appendEpochDays(value);
-      } else {
-        appender.append(value);
-      }
-    } catch (SQLException e) {
-      throw connection.failure(e, null);
-    }
+    putLong(value);
   }
 
   @Override
   public void putLong(long value) {
-    Type type = types[column++];
-    try {
-      switch (type.kind()) {
-        case BIGINT -> appender.append(value);
-        case DECIMAL -> appendUnscaled(value, type);
-        case TIME -> appender.appendDayMicros(value);
-        default -> appender.appendEpochMicros(value);
-      }
-    } catch (SQLException e) {
-      throw connection.failure(e, null);
-    }
-  }
-
-  private void appendUnscaled(long value, Type type) throws SQLException {
-    int digits = type.precision();
-    if (digits > 18) {
-      appender.appendDecimal(value, value >> 63);
-      return;
-    }
-    long bound = LongMath.pow(10, digits);
-    if (value >= bound || value <= -bound) {
-      throw ValueReader.outOfRange(BigDecimal.valueOf(value, type.scale()), type);
-    } else if (digits > 9) {
-      appender.appendDecimal(value);
-    } else if (digits > 4) {
-      appender.appendDecimal((int) value);
-    } else {
-      appender.appendDecimal((short) value);
-    }
+    columns[column++].putLong(row, value);
   }
 
   @Override
   public void putDouble(double value) {
-    try {
-      if (types[column++].kind() == Type.Kind.REAL) {
-        appender.append((float) value);
-      } else {
-        appender.append(value);
-      }
-    } catch (SQLException e) {
-      throw connection.failure(e, null);
-    }
+    columns[column++].putDouble(row, value);
   }
 
   @Override
   public void putBytes(byte[] bytes, int offset, int length) {
-    byte[] whole = length < scratch.length ? scratch[length] : null;
-    if (whole == null) {
-      whole = new byte[length];
-      if (length < scratch.length) {
-        scratch[length] = whole;
-      }
-    }
-    System.arraycopy(bytes, offset, whole, 0, length);
-    column++;
-    try {
-      appender.append(whole);
-    } catch (SQLException e) {
-      throw connection.failure(e, null);
-    }
+    columns[column++].putBytes(row, bytes, offset, length);
+    chunkBytes += length;
+  }
+
+  private void putAll(byte[] bytes) {
+    putBytes(bytes, 0, bytes.length);
   }
 
   @Override
   public void finish() {
-    rows = 0;
-    connection.alone(appender::flush);
+    if (row > 0) {
+      connection.act(this::appendChunk);
+    }
+    flush();
     whenFinished.run();
   }
 
@@ -192,8 +157,55 @@ final class DuckLoader implements Loader {
   public void close() {
     connection.alone(
         () -> {
-          JdbcConnection.closeQuietly(appender);
-          return appender;
+          synchronized (this) {
+            if (!closed) {
+              closed = true;
+              api("destroy_data_chunk", chunk);
+              api("appender_destroy", appender);
+            }
+            return closed;
+          }
         });
+  }
+
+  private synchronized void appendChunk() throws SQLException {
+    requireOpen();
+    for (int i = 0; i < columns.length; i++) {
+      columns[i].moveTo(buffer("data_chunk_get_vector", chunk, (long) i), row);
+    }
+    api("data_chunk_set_size", chunk, (long) row);
+    require(api("append_data_chunk", appender, chunk));
+    api("data_chunk_reset", chunk);
+    groupRows += row;
+    groupBytes += chunkBytes;
+    row = 0;
+    chunkBytes = 0;
+  }
+
+  private void flush() {
+    groupRows = 0;
+    groupBytes = 0;
+    connection.alone(
+        () -> {
+          requireOpen();
+          require(api("appender_flush", appender));
+          return true;
+        });
+  }
+
+  /** The handles are native memory, which must never be used once it is freed. */
+  private synchronized void requireOpen() throws SQLException {
+    if (closed || connection.duck().isClosed()) {
+      throw new SQLException("INTERRUPT Error: the load was abandoned");
+    }
+  }
+
+  private void require(@Nullable Object state) throws SQLException {
+    if (!Objects.equals(state, 0)) {
+      throw new SQLException(
+          api("appender_error", appender) instanceof byte[] text
+              ? new String(text, UTF_8)
+              : "the load failed");
+    }
   }
 }

@@ -65,7 +65,7 @@ final class DuckLocalConnection extends DuckConnection implements LocalConnectio
   public List<@Nullable Object[]> fetch(Rel query) {
     List<Type> types = query.columns().stream().map(Column::type).toList();
     String sql = prepare(query);
-    return alone(() -> Row.readAll(query(sql, types, List.of(), 0), types));
+    return alone(() -> Row.readAll(finished(sql, types), types));
   }
 
   @Override

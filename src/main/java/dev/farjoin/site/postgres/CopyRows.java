@@ -125,7 +125,7 @@ final class CopyRows implements RowSource {
       case BIGINT -> sink.putLong(buffer.getLong(at));
       case REAL -> sink.putDouble(buffer.getFloat(at));
       case DOUBLE -> sink.putDouble(buffer.getDouble(at));
-      case TEXT, BINARY -> sink.putBytes(buffer.array(), at, length);
+      case TEXT, BINARY -> sink.putBytes(buffer.array(), buffer.arrayOffset() + at, length);
       case DATE -> sink.putInt(days(buffer.getInt(at)));
       case TIME -> sink.putLong(timeOfDay(buffer.getLong(at)));
       case TIMESTAMP, TIMESTAMP_TZ -> sink.putLong(micros(buffer.getLong(at), type));

@@ -86,6 +86,22 @@ class LocalSiteTest {
   }
 
   @Test
+  void comparesColumnsOfWideDecimalsAsValues() {
+    Type wide = Type.decimal(30, 0);
+    List<Object[]> rows =
+        IntStream.range(0, 180)
+            .mapToObj(i -> new Object[] {BigDecimal.valueOf(i % 3), BigDecimal.valueOf(i % 4)})
+            .toList();
+    Rel.Scan scan = stage(List.of(wide, wide), rows);
+    Column x = scan.columns().get(0);
+    Column y = scan.columns().get(1);
+    assertThat(values(scan, Calls.test(Op.GREATER_OR_EQUAL, x, y)))
+        .isEqualTo(IntStream.range(0, 180).mapToObj(i -> i % 3 >= i % 4).toList());
+    assertThat(values(scan, Calls.test(Op.IN, x, y, Literal.of(2))))
+        .isEqualTo(IntStream.range(0, 180).mapToObj(i -> i % 3 == i % 4 || i % 3 == 2).toList());
+  }
+
+  @Test
   void changesCaseOneCodePointAtATime() {
     List<Object[]> letters =
         IntStream.range(1, 0x20000)
