@@ -98,3 +98,8 @@ SELECT CAST(NOW() AS TIMESTAMP) = LOCALTIMESTAMP, NOW() - INTERVAL '1' SECOND < 
        d = CAST(d AS TIMESTAMP), d <> TIMESTAMP '2024-02-29 00:00:01', none = SYSDATE FROM v
 ----
 true | true | true | true | true | true | true | NULL
+
+error 0A000
+SELECT d + INTERVAL '1.5 months' FROM v
+----
+fraction of a month

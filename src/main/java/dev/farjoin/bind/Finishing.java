@@ -1,6 +1,7 @@
 package dev.farjoin.bind;
 
 import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Copier;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Shared.Definition;
 import dev.farjoin.algebra.Rels;
@@ -35,6 +36,6 @@ final class Finishing {
     }
     return Rels.mapSubqueries(
         Rels.mapInputs(rel, this::visit),
-        query -> visit(seen.add(query.columns().get(0)) ? query : Copies.fresh(query)));
+        query -> visit(seen.add(query.columns().get(0)) ? query : Copier.copy(query)));
   }
 }

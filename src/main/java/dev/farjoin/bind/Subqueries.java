@@ -4,6 +4,7 @@ import dev.farjoin.algebra.AggregateCall;
 import dev.farjoin.algebra.AggregateCall.Function;
 import dev.farjoin.algebra.Calls;
 import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Copier;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Expr.Literal;
 import dev.farjoin.algebra.Expr.Subquery;
@@ -52,7 +53,7 @@ final class Subqueries {
     List<Expr> values = new ArrayList<>();
     for (Column column : rows.columns()) {
       Rel one = Rels.keep(rows.rel(), List.of(column));
-      values.add(subquery(Form.SCALAR, List.of(), values.isEmpty() ? one : Copies.fresh(one)));
+      values.add(subquery(Form.SCALAR, List.of(), values.isEmpty() ? one : Copier.copy(one)));
     }
     return values;
   }
@@ -93,7 +94,7 @@ final class Subqueries {
     List<Expr> tests = new ArrayList<>();
     for (Op test : op == Op.NOT_EQUALS ? List.of(Op.LESS, Op.GREATER) : List.of(op)) {
       Function end = test == Op.LESS || test == Op.LESS_OR_EQUAL ? Function.MAX : Function.MIN;
-      tests.add(Comparisons.compare(test, value, extreme(end, Copies.fresh(items))));
+      tests.add(Comparisons.compare(test, value, extreme(end, Copier.copy(items))));
     }
     Expr enough =
         Conditions.caseWhen(List.of(Conditions.isNull(value), Literal.of(1), Literal.of(2)));

@@ -1,6 +1,7 @@
 package dev.farjoin.bind;
 
 import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Copier;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Rel;
@@ -60,7 +61,7 @@ final class WithQueries {
     if (!Rels.outerColumns(query).isEmpty()
         || Rels.find(query, Rel.LastRound.class).stream()
             .anyMatch(round -> !loops.contains(round.name()))) {
-      return new Scope.Named(name, () -> rows.over(Copies.fresh(query)));
+      return new Scope.Named(name, () -> rows.over(Copier.copy(query)));
     }
     Rows narrow =
         rows.order().isEmpty() ? new Rows(rows.unordered(), rows.outputs(), List.of()) : rows;

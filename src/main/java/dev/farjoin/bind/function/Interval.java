@@ -54,6 +54,10 @@ public record Interval(Expr months, Expr days, Expr micros) implements Expr {
   }
 
   private static Expr wholeMonths(Expr count) {
+    if (Build.constant(count) instanceof BigDecimal known
+        && known.stripTrailingZeros().scale() > 0) {
+      throw Failure.unsupported("a fraction of a month");
+    }
     return count.type().isInteger() ? count : Coercions.cast(count, Type.BIGINT);
   }
 
