@@ -84,6 +84,9 @@ final class Assembler {
       if (objection.isPresent()) {
         throw cannotShip(objection.get());
       }
+      Rel listed = Rewriter.withKeysListed(query, dialect.maxStatementLength());
+      query =
+          listed == query || Capabilities.objection(listed, dialect).isPresent() ? query : listed;
     }
     List<Rel> parts = planned.slices() > 1 ? slices(query) : List.of(planned.asSent(query));
     Batches batches = new Batches(step, dialect, divisible);

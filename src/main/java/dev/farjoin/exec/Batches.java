@@ -2,7 +2,6 @@ package dev.farjoin.exec;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.farjoin.algebra.Calls;
 import dev.farjoin.algebra.Expr;
@@ -97,7 +96,7 @@ final class Batches {
     Type type = whole.types().get(0);
     List<Integer> starts = new ArrayList<>(List.of(0));
     for (int at = 1; at < rows.size(); at++) {
-      if (at - Iterables.getLast(starts) >= rows.size() / parts
+      if (at - starts.get(starts.size() - 1) >= rows.size() / parts
           && !Objects.deepEquals(rows.get(at)[0], rows.get(at - 1)[0])
           && dialect.holds(type, requireNonNull(rows.get(at)[0]))) {
         starts.add(at);

@@ -83,7 +83,7 @@ final class Tuning {
       connections.merge(step.site(), wanted, Integer::sum);
     }
     List<PlannedStep> planned = new ArrayList<>();
-    Map<Rel, Plan.Figures> figures = new IdentityHashMap<>();
+    IdentityHashMap<Rel, Plan.Figures> figures = new IdentityHashMap<>();
     for (Step step : steps) {
       boolean remote = !step.site().isLocal();
       int parts = slices.getOrDefault(step.id(), 1);

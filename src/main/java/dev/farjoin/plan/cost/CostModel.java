@@ -22,7 +22,6 @@ import dev.farjoin.plan.step.Steps;
 import dev.farjoin.site.Dialect;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Prices plans in seconds: work at each site, round trips, and bytes on the way. */
@@ -52,7 +51,7 @@ public final class CostModel {
   private final Sites sites;
   private final Estimator estimator;
   private final AccessPaths accessPaths;
-  private final Map<Rel, Cost> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Rel, Cost> known = new IdentityHashMap<>();
 
   public CostModel(Sites sites, Estimator estimator) {
     this.sites = sites;

@@ -32,7 +32,7 @@ public final class Estimator {
   private final Sites sites;
   private final Observations observed;
   private final boolean asking;
-  private final Map<Rel, Estimate> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Rel, Estimate> known = new IdentityHashMap<>();
   private final Map<List<Object>, Double> answers = new HashMap<>();
 
   /**

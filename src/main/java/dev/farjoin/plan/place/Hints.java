@@ -14,7 +14,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -30,9 +29,9 @@ public final class Hints {
 
   private final Sites sites;
   private final List<Hint> all;
-  private final Map<Hint, String> ignored = new IdentityHashMap<>();
+  private final IdentityHashMap<Hint, String> ignored = new IdentityHashMap<>();
   private final Set<Hint> applied = Collections.newSetFromMap(new IdentityHashMap<>());
-  private final Map<Hint, SiteId> drivingSites = new IdentityHashMap<>();
+  private final IdentityHashMap<Hint, SiteId> drivingSites = new IdentityHashMap<>();
 
   /** Checks the hints against the query that they came with. */
   public Hints(List<Hint> hints, Rel query, Sites sites, boolean pushdown) {

@@ -233,7 +233,7 @@ public final class Placer {
   }
 
   private Map<Rel, Options> bodies(Rel operator) {
-    Map<Rel, Options> bodies = new IdentityHashMap<>();
+    IdentityHashMap<Rel, Options> bodies = new IdentityHashMap<>();
     Rels.mapSubqueriesWithForm(
         operator,
         (form, body) -> {

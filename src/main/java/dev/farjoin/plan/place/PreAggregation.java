@@ -1,6 +1,5 @@
 package dev.farjoin.plan.place;
 
-import com.google.common.collect.Iterables;
 import dev.farjoin.algebra.AggregateCall;
 import dev.farjoin.algebra.Calls;
 import dev.farjoin.algebra.Column;
@@ -158,7 +157,7 @@ record PreAggregation(Grouping partial, Grouping rest) {
         }
       }
       partial.add(call.withColumn(call.column().copy()));
-      return Iterables.getLast(partial).column();
+      return partial.get(partial.size() - 1).column();
     }
 
     private Expr weighted(AggregateCall call) {

@@ -142,12 +142,9 @@ final class PruneColumns {
     Map<Column, Expr> values = Rels.definitions(inner);
     Map<Column, Integer> uses = new HashMap<>();
     for (Expr value : outer.values()) {
-      if (!(value instanceof Column)) {
-        // Inside another expression it might be evaluated twice, or not at all.
-        Exprs.columns(value).forEach(column -> uses.merge(column, 2, Integer::sum));
-      } else {
-        uses.merge((Column) value, 1, Integer::sum);
-      }
+      // Inside another expression it might be evaluated twice, or not at all.
+      Exprs.columns(value)
+          .forEach(column -> uses.merge(column, value == column ? 1 : 2, Integer::sum));
     }
     boolean repeats =
         values.entrySet().stream()

@@ -5,6 +5,7 @@ import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Join;
 import dev.farjoin.algebra.Rel.Project;
 import dev.farjoin.algebra.Rel.Scan;
+import dev.farjoin.algebra.Rel.Shipped;
 import dev.farjoin.algebra.Rel.Values;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.plan.cost.Estimator;
@@ -65,6 +66,14 @@ public final class Rewriter {
    */
   public static boolean filterPasses(Rel.Unary operator, Set<Column> columns) {
     return PushFilters.passes(operator, columns);
+  }
+
+  /** The same statement with shipped keys as lists, where it stays within this length. */
+  public static Rel withKeysListed(Rel statement, int mostCharacters) {
+    int shipments = Rels.find(statement, Shipped.class).size();
+    return shipments == 0
+        ? statement
+        : ListShippedKeys.apply(statement, mostCharacters / (2 * shipments));
   }
 
   private static Rel filtersPushed(Rel query) {
