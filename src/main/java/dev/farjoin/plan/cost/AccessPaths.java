@@ -55,15 +55,20 @@ final class AccessPaths {
   /**
    * The same for one look-up by a join's keys, where the input is a table under filters and
    * projections.
+   *
+   * @param domains for each key, how many values the other side's are drawn from
    */
-  double rowsPerLookup(Rel input, List<Expr> keys, SiteId site) {
+  double rowsPerLookup(Rel input, List<Expr> keys, List<Double> domains, SiteId site) {
     if (input instanceof Project project) {
       Map<Column, Expr> values = Rels.definitions(project);
       return rowsPerLookup(
-          project.input(), keys.stream().map(key -> Exprs.substitute(key, values)).toList(), site);
+          project.input(),
+          keys.stream().map(key -> Exprs.substitute(key, values)).toList(),
+          domains,
+          site);
     }
     if (input instanceof Filter filter) {
-      return rowsPerLookup(filter.input(), keys, site);
+      return rowsPerLookup(filter.input(), keys, domains, site);
     }
     double best = Double.POSITIVE_INFINITY;
     if (input instanceof Scan scan && scan.table().site().equals(site)) {
@@ -71,7 +76,9 @@ final class AccessPaths {
       for (List<Column> index : indexes(scan)) {
         List<Column> prefix = index.stream().takeWhile(keys::contains).toList();
         if (!prefix.isEmpty()) {
-          best = Math.min(best, probeCost(1, table.rows() / table.distinct(prefix)));
+          double values =
+              Math.max(table.distinct(prefix), domains.get(keys.indexOf(prefix.get(0))));
+          best = Math.min(best, probeCost(1, table.rows() / values));
         }
       }
     }

@@ -1,7 +1,6 @@
 package dev.farjoin.plan.cost;
 
 import dev.farjoin.algebra.Column;
-import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Op;
 import dev.farjoin.algebra.Rel;
@@ -260,15 +259,13 @@ public final class CostModel {
         work =
             Math.min(
                 work,
-                leftCost.work()
-                    + lookupSeconds(left.rows(), join.right(), comparisons, pairs, site));
+                leftCost.work() + lookupSeconds(left, join.right(), comparisons, pairs, site));
       }
       if (join.kind() == Join.Kind.INNER || join.kind() == Join.Kind.SEMI) {
         List<Comparison> swapped = comparisons.stream().map(Comparison::swapped).toList();
         work =
             Math.min(
-                work,
-                rightCost.work() + lookupSeconds(right.rows(), join.left(), swapped, pairs, site));
+                work, rightCost.work() + lookupSeconds(right, join.left(), swapped, pairs, site));
       }
     }
     Cost cost =
@@ -281,16 +278,21 @@ public final class CostModel {
 
   /** The time to look an input up once for each of some rows; infinite where no index serves. */
   private double lookupSeconds(
-      double rows, Rel input, List<Comparison> comparisons, double joinRows, SiteId site) {
-    List<Expr> keys =
-        comparisons.stream().filter(Comparison::isEquality).map(Comparison::right).toList();
-    double found = rows * accessPaths.rowsPerLookup(input, keys, site);
-    if (keys.isEmpty()) {
-      List<Expr> bounded =
-          comparisons.stream().filter(c -> c.op() != Op.NOT_EQUALS).map(Comparison::right).toList();
-      found = Math.max(joinRows, rows * accessPaths.rowsPerLookup(input, bounded, site));
-    }
-    return sentWork(input, site) + found * speeds(site).indexRow() * NANO;
+      Estimate outer, Rel input, List<Comparison> comparisons, double joinRows, SiteId site) {
+    boolean byKeys = comparisons.stream().anyMatch(Comparison::isEquality);
+    List<Comparison> used =
+        comparisons.stream()
+            .filter(c -> byKeys ? c.isEquality() : c.op() != Op.NOT_EQUALS)
+            .toList();
+    double found =
+        outer.rows()
+            * accessPaths.rowsPerLookup(
+                input,
+                used.stream().map(Comparison::right).toList(),
+                used.stream().map(c -> outer.of(c.left()).domain()).toList(),
+                site);
+    return sentWork(input, site)
+        + (byKeys ? found : Math.max(found, joinRows)) * speeds(site).indexRow() * NANO;
   }
 
   /** What a table's key filters cost to send, however the table is then read. */
