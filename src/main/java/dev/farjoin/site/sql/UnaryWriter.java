@@ -66,9 +66,16 @@ final class UnaryWriter {
 
   private void filter(List<Expr> conditions) {
     // Not every site has HAVING without GROUP BY.
-    admit(conditions, block.groupBy.isEmpty() ? Stage.FROM : Stage.GROUPED);
+    boolean having = !block.groupBy.isEmpty() && !correlatesFirst(conditions);
+    admit(conditions, having ? Stage.GROUPED : Stage.FROM);
     (block.stage == Stage.FROM ? block.where : block.having).addAll(writer().conjuncts(conditions));
     block.pinned |= conditions.stream().anyMatch(Exprs::isVolatile);
+  }
+
+  /** In HAVING, such a condition would make the site group again for each outer row. */
+  private boolean correlatesFirst(List<Expr> conditions) {
+    return !block.columns.keySet().containsAll(Exprs.columns(conditions))
+        && Rels.outerColumns(input).isEmpty();
   }
 
   private void project(Rel.Project project) {

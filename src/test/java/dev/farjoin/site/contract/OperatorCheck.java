@@ -15,12 +15,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** Checks that a site gives the local site's value for each row, and fails where that fails. */
 final class OperatorCheck {
   /** Each failing row costs a query, so only some are tried. */
   private static final int FAILURES_TRIED = 6;
+
+  /**
+   * Finding the failing rows is slow, and they are the same for each site that has the same types.
+   */
+  private static final Map<String, List<Integer>> SUSPECTS = new ConcurrentHashMap<>();
 
   private final Bench bench;
   private final Pairs pairs;
@@ -38,7 +44,11 @@ final class OperatorCheck {
     boolean paired =
         Exprs.columns(expr).stream().anyMatch(column -> column.name().startsWith("b_"));
     int rows = paired ? EdgeValues.COUNT * EdgeValues.COUNT : EdgeValues.COUNT;
-    evaluate(IntStream.range(0, rows).boxed().toList());
+    String key = OperatorCases.name(expr) + Exprs.types(List.copyOf(Exprs.columns(expr)));
+    List<Integer> suspects = SUSPECTS.getOrDefault(key, List.of());
+    evaluate(IntStream.range(0, rows).boxed().filter(id -> !suspects.contains(id)).toList());
+    sample(suspects).forEach(id -> evaluate(List.of(id)));
+    SUSPECTS.putIfAbsent(key, List.copyOf(failing));
     assertThat(expected).as("rows that the local site can compute").isNotEmpty();
     Rel query = query(List.copyOf(expected.keySet()));
     List<String> wrong = new ArrayList<>();
@@ -53,13 +63,17 @@ final class OperatorCheck {
         .as(() -> bench.dialect.select(Rels.compute(pairs.scan(), List.of(expr))))
         .isEmpty();
     assertThat(actual).hasSize(expected.size());
-    int step = Math.max(1, failing.size() / FAILURES_TRIED);
-    for (int i = 0; i < failing.size(); i += step) {
-      Rel one = query(List.of(failing.get(i)));
+    for (int id : sample(failing)) {
+      Rel one = query(List.of(id));
       assertThatThrownBy(() -> bench.remote(one), "no error from %s", bench.dialect.select(one))
           .isInstanceOfSatisfying(
               Failure.class, e -> assertThat(e.state()).as(e.getMessage()).startsWith("22"));
     }
+  }
+
+  private static List<Integer> sample(List<Integer> ids) {
+    int step = Math.max(1, ids.size() / FAILURES_TRIED);
+    return IntStream.range(0, ids.size()).filter(i -> i % step == 0).mapToObj(ids::get).toList();
   }
 
   /** Halves the rows until those that fail stand alone. */
