@@ -128,12 +128,14 @@ public final class Control {
     Cancellation running;
     synchronized (this) {
       running = attempt;
-      if (background != null && busy) {
-        Object unused = background.after(REPEAT, () -> interrupt(why));
-      }
     }
     if (running != null) {
       running.cancel(why);
+    }
+    synchronized (this) {
+      if (background != null && busy) {
+        Object unused = background.after(REPEAT, () -> interrupt(why));
+      }
     }
   }
 

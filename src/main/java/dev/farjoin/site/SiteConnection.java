@@ -100,6 +100,9 @@ public interface SiteConnection extends AutoCloseable {
     return 1;
   }
 
+  /** Drops the network connection, from any thread, so that a wait for a silent site fails. */
+  default void abort() {}
+
   Traffic traffic();
 
   @Override

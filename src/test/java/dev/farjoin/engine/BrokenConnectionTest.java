@@ -7,6 +7,9 @@ import static dev.farjoin.testing.Sessions.rows;
 import static dev.farjoin.testing.Sessions.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Timeout;
 import dev.farjoin.error.Failure;
 import dev.farjoin.testing.Relay;
 import dev.farjoin.testing.Site;
@@ -22,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Cuts a link's connection at every exchange of a piece of work, one after the other. */
+@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class BrokenConnectionTest {
   private final Set<Thread> threadsBefore = Leaks.threads();
   private final Site pg = new Site(Site.Kind.POSTGRES);
@@ -182,6 +186,29 @@ class BrokenConnectionTest {
             + " WHERE datname = current_database() AND pid <> pg_backend_pid()");
     assertThat(row(session, "SELECT COUNT(*) FROM t@pg")).isEqualTo("18");
     assertThat(row(session, "SELECT COUNT(*) FROM t@maria")).isEqualTo("2");
+  }
+
+  @Test
+  @Timeout(value = 40, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aTimeOutEndsTheWaitForALinkThatHasFallenSilent() {
+    pg.execute("CREATE TABLE t (n INTEGER)");
+    String sql = "SELECT n FROM t@pg";
+    run(session, "ALTER DATABASE LINK pg WITH (connect_timeout = 1)");
+    run(session, sql, "SET statement_timeout = '200ms'");
+    CountDownLatch heard = new CountDownLatch(1);
+    for (Relay relay : List.of(toPg)) {
+      relay.observe(
+          (request, data, exchange) -> {
+            Uninterruptibles.awaitUninterruptibly(heard);
+            return true;
+          });
+    }
+    try {
+      assertThat(failure(session, sql)).hasMessageContaining("timed out");
+    } finally {
+      heard.countDown();
+    }
+    run(session, "SET statement_timeout = 0", sql);
   }
 
   @Test

@@ -63,19 +63,21 @@ final class ScriptRun {
         sites.put(block.words().get(1), site);
         Sessions.run(session, site.link(block.words().get(1), block.words().contains("writable")));
       }
-      case "at" ->
-          sites
-              .get(block.words().get(1))
-              .execute(
-                  Splitter.onPattern("(?m);\\s*$")
-                      .trimResults()
-                      .omitEmptyStrings()
-                      .splitToList(block.sql())
-                      .toArray(String[]::new));
+      case "at" -> runAtSite(block.words().get(1), block.sql(), session);
       case "statement", "query" -> runAndCheck(block, session);
       case "error" -> expectError(block, session);
       default -> throw new AssertionError("no such kind of block");
     }
+  }
+
+  private void runAtSite(String link, String sql, Session session) {
+    Site site = sites.get(link);
+    if (site.kind() == Site.Kind.DUCKDB) {
+      // DuckDB does not open one file with two configurations.
+      Sessions.run(session, "ALTER SESSION CLOSE DATABASE LINK " + link);
+    }
+    Splitter statements = Splitter.onPattern("(?m);\\s*$").trimResults().omitEmptyStrings();
+    site.execute(statements.splitToList(sql).toArray(String[]::new));
   }
 
   private void runAndCheck(Block block, Session session) {

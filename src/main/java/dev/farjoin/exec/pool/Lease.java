@@ -14,12 +14,15 @@ import dev.farjoin.site.SiteConnection;
 import dev.farjoin.site.TableStatistics;
 import dev.farjoin.site.Traffic;
 import dev.farjoin.site.Transactions;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,17 +33,17 @@ import org.jspecify.annotations.Nullable;
  * read from it, and no write sent.
  */
 public final class Lease implements SiteConnection {
-  private static final long ECHO_NANOS = 50_000_000;
+  private static final Duration TIME_TO_HEED = Duration.ofSeconds(3);
 
   private final LinkPool pool;
   private volatile Meter meter;
   private volatile Cancellation cancellation;
   private volatile @Nullable SiteConnection connection;
-  private volatile @Nullable Long cancelledAt;
+  private volatile CompletableFuture<Void> cancelling = CompletableFuture.completedFuture(null);
   private @Nullable Consumer<SiteConnection> snapshot;
   private boolean replaceable;
   private boolean streaming;
-  private boolean lost;
+  private volatile boolean lost;
   private boolean closed;
 
   Lease(LinkPool pool, Cancellation cancellation) {
@@ -97,7 +100,8 @@ public final class Lease implements SiteConnection {
   public <T> T request(Function<SiteConnection, T> request) {
     while (true) {
       SiteConnection used = connection();
-      cancelledAt = null;
+      // A cancel that is still on its way must not hit this request.
+      cancelling.exceptionally(failed -> null).join();
       try (Cancellation.Registration ignored = cancellation.onCancel(this::cancel)) {
         return request.apply(used);
       } catch (Failure failure) {
@@ -110,6 +114,11 @@ public final class Lease implements SiteConnection {
   public <T> T once(Function<SiteConnection, T> request) {
     pin();
     return request(request);
+  }
+
+  /** Does work that nobody is there to cancel, such as a rollback, but not for ever. */
+  public <T> T withinLimit(Supplier<T> work) {
+    return pool.withinLimit(this, work);
   }
 
   @Override
@@ -205,14 +214,27 @@ public final class Lease implements SiteConnection {
     return connection().transactions();
   }
 
-  /** The lease and its user may both pass one cancel on, and each would cost a connection. */
+  /** Returns at once: a driver may have to connect to cancel, and other links must not wait. */
   @Override
-  public void cancel() {
+  public synchronized void cancel() {
     SiteConnection held = connection;
-    Long last = cancelledAt;
-    if (held != null && (last == null || System.nanoTime() - last > ECHO_NANOS)) {
-      held.cancel();
-      cancelledAt = System.nanoTime();
+    if (held != null && !closed && cancelling.isDone()) {
+      abortIfUnheeded(cancellation);
+      cancelling = CompletableFuture.runAsync(held::cancel, pool.background());
+    }
+  }
+
+  @Override
+  public void abort() {
+    SiteConnection held;
+    synchronized (this) {
+      held = closed ? null : connection;
+      if (held != null) {
+        lost = true;
+      }
+    }
+    if (held != null) {
+      held.abort();
     }
   }
 
@@ -224,10 +246,12 @@ public final class Lease implements SiteConnection {
   /** Gives the connection back; it must have no writing transaction. */
   @Override
   public void close() {
-    if (closed) {
-      return;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
     }
-    closed = true;
     SiteConnection held = connection;
     connection = null;
     meter.watch(null);
@@ -236,8 +260,8 @@ public final class Lease implements SiteConnection {
     } else if (lost) {
       held.close();
       pool.giveBack(null);
-    } else if (snapshot != null || streaming) {
-      pool.giveBackLater(held);
+    } else if (snapshot != null || streaming || !cancelling.isDone()) {
+      pool.giveBackLater(held, cancelling);
     } else {
       pool.endRead(held);
     }
@@ -247,6 +271,23 @@ public final class Lease implements SiteConnection {
   public void discard() {
     lost = true;
     close();
+  }
+
+  /** A site that cannot hear a cancel would otherwise hold the statement for ever. */
+  private void abortIfUnheeded(Cancellation statement) {
+    try {
+      statement.check();
+    } catch (Failure stopped) {
+      Object unused =
+          pool.background()
+              .after(
+                  TIME_TO_HEED,
+                  () -> {
+                    if (statement.equals(cancellation)) {
+                      abort();
+                    }
+                  });
+    }
   }
 
   private SiteConnection connection() {
@@ -280,7 +321,9 @@ public final class Lease implements SiteConnection {
 
   /** Returns where the request may be made again, and otherwise throws. */
   private void replaceAfter(Failure failure) {
-    lost |= isLoss(failure);
+    if (isLoss(failure)) {
+      lost = true;
+    }
     cancellation.check();
     SiteConnection dead = connection;
     if (!lost || !replaceable || dead == null) {

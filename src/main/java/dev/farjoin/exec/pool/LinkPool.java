@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,9 @@ public final class LinkPool implements AutoCloseable {
   private static final long GRACE = TimeUnit.MILLISECONDS.toNanos(200);
   private static final long POLL = TimeUnit.MILLISECONDS.toNanos(50);
   private static final Duration PATIENCE = Duration.ofMinutes(1);
-  private static final Duration IDLE_LIFE = Duration.ofMinutes(5);
+
+  /** Less than the time after which firewalls commonly drop a connection without a word. */
+  private static final Duration IDLE_LIFE = Duration.ofMinutes(3);
 
   /** How many connections are lent, and how many wait to be. */
   public record Usage(int leased, int idle) {}
@@ -107,6 +110,10 @@ public final class LinkPool implements AutoCloseable {
     return Optional.of(new Lease(this, cancellation));
   }
 
+  Background background() {
+    return background;
+  }
+
   /** An idle connection, or one that is back sooner than a new one could be made. */
   synchronized @Nullable SiteConnection reuse(Cancellation cancellation) {
     long start = System.nanoTime();
@@ -163,14 +170,15 @@ public final class LinkPool implements AutoCloseable {
   }
 
   /** Ends a lease once its snapshot is ended, which takes a round trip that nobody waits for. */
-  void giveBackLater(SiteConnection connection) {
+  void giveBackLater(SiteConnection connection, CompletableFuture<Void> cancelling) {
     synchronized (this) {
       returning++;
     }
     background.execute(
         () -> {
           try {
-            endRead(connection);
+            cancelling.exceptionally(failed -> null).join();
+            withinLimit(connection, () -> endRead(connection));
           } finally {
             synchronized (this) {
               returning--;
@@ -180,10 +188,21 @@ public final class LinkPool implements AutoCloseable {
         });
   }
 
-  void endRead(SiteConnection connection) {
+  /** Drops the connection where the work takes so long that the site must have gone silent. */
+  <T> T withinLimit(SiteConnection connection, Supplier<T> work) {
+    Future<?> alarm = background.after(PATIENCE, connection::abort);
+    try {
+      return work.get();
+    } finally {
+      alarm.cancel(false);
+    }
+  }
+
+  boolean endRead(SiteConnection connection) {
     boolean fit = false;
     try {
       fit = connection.endRead();
+      return fit;
     } finally {
       if (!fit) {
         connection.close();

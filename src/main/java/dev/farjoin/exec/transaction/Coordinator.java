@@ -50,10 +50,9 @@ public final class Coordinator {
   }
 
   static void rollBack(Lease lease) {
-    lease.serve(new Cancellation());
     try {
       if (!lease.isLost()) {
-        tell(lease, Transactions::rollback);
+        tidy(lease, Transactions::rollback);
       }
       lease.close();
     } catch (Failure unknownState) {
@@ -73,13 +72,12 @@ public final class Coordinator {
     boolean sent = false;
     try {
       cancellation.check();
-      // A commit that is interrupted has no known outcome, so it is left to finish.
-      lease.serve(new Cancellation());
       sent = true;
       tell(lease, Transactions::commit);
     } catch (Failure failure) {
+      boolean unknown = sent && (lease.isLost() || failure.state().equals("57014"));
       rollBack(lease);
-      throw sent && Lease.isLoss(failure) ? outcomeUnknown(lease, failure) : failure;
+      throw unknown ? outcomeUnknown(lease, failure) : failure;
     }
     lease.close();
   }
@@ -179,9 +177,8 @@ public final class Coordinator {
 
   private static void settle(
       Lease lease, CommitLog.Branch branch, boolean commit, Recovery recovery) {
-    lease.serve(new Cancellation());
     try {
-      tell(lease, site -> site.settle(branch.globalId(), commit));
+      tidy(lease, site -> site.settle(branch.globalId(), commit));
       lease.close();
       recovery.forget(branch);
     } catch (Failure failure) {
@@ -196,8 +193,13 @@ public final class Coordinator {
         "the transaction was rolled back at every site: " + cause.fullText());
   }
 
-  static void tell(Lease lease, Consumer<Transactions> step) {
-    lease.once(
+  static void tidy(Lease lease, Consumer<Transactions> step) {
+    lease.serve(new Cancellation());
+    lease.withinLimit(() -> tell(lease, step));
+  }
+
+  static boolean tell(Lease lease, Consumer<Transactions> step) {
+    return lease.once(
         site -> {
           step.accept(site.transactions());
           return true;

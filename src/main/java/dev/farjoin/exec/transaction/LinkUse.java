@@ -98,16 +98,16 @@ final class LinkUse {
   /** False where the work of the transaction's earlier statements is lost. */
   synchronized boolean end(boolean failed, boolean changed) {
     others.forEach(Lease::close);
+    first.serve(new Cancellation());
     if (pools != null) {
       if (!joined) {
         first.close();
       }
       return true;
     }
-    first.serve(new Cancellation());
     try {
       if (marked && !first.isLost()) {
-        Coordinator.tell(
+        Coordinator.tidy(
             first, failed ? Transactions::rollbackToSavepoint : Transactions::releaseSavepoint);
       }
       return !first.isLost() && (marked || !failed || !(touched || changed));

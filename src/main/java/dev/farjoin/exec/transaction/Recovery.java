@@ -200,18 +200,21 @@ public final class Recovery implements AutoCloseable {
 
     /** Whether the link had the branch; it has not got it afterwards. */
     private boolean settle() {
-      String id = branch.globalId();
       try (Lease lease = pools.link(new SiteId(branch.link())).lease(closing, true)) {
-        if (!isPrepared(lease)) {
-          return false;
-        }
-        cleanSince = null;
-        Coordinator.tell(lease, site -> site.settle(id, branch.committed()));
-        if (isPrepared(lease)) {
-          throw new Failure("55006", "the link has not yet noticed that the connection is gone");
-        }
-        return true;
+        return lease.withinLimit(() -> settle(lease));
       }
+    }
+
+    private boolean settle(Lease lease) {
+      if (!isPrepared(lease)) {
+        return false;
+      }
+      cleanSince = null;
+      Coordinator.tell(lease, site -> site.settle(branch.globalId(), branch.committed()));
+      if (isPrepared(lease)) {
+        throw new Failure("55006", "the link has not yet noticed that the connection is gone");
+      }
+      return true;
     }
 
     private boolean isPrepared(Lease lease) {

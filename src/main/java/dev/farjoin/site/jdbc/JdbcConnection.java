@@ -285,6 +285,16 @@ public abstract class JdbcConnection implements SiteConnection {
   }
 
   @Override
+  public void abort() {
+    broken = true;
+    try {
+      jdbc.abort(Runnable::run);
+    } catch (SQLException | RuntimeException | AbstractMethodError e) {
+      // An embedded database has no network to fall silent.
+    }
+  }
+
+  @Override
   public final Traffic traffic() {
     return meter.traffic();
   }
