@@ -12,8 +12,12 @@ INSERT INTO want VALUES (1, 'a'), (2, 'b');
 INSERT INTO extra VALUES (2, 'more');
 CREATE SYNONYM jobs FOR job@far
 
+# Only the link knows its defaults.
+error 0A000
+UPDATE job@far SET state = DEFAULT
+
 query
-INSERT INTO tick@far DEFAULT VALUES;
+INSERT INTO tick@far (m) VALUES (0);
 INSERT INTO want DEFAULT VALUES;
 SELECT n, state FROM tick@far, want WHERE id IS NULL
 ----
@@ -57,8 +61,10 @@ SELECT COUNT(*), COUNT(CASE WHEN state = 'some' THEN 1 END) FROM jobs
 ----
 2 | 1
 
-statement count=1
+error 0A000
 DELETE FROM want WHERE ROWNUM <= 1
+----
+needs a primary key
 
 statement count=300
 INSERT /*+ APPEND */ INTO tick@far (m) SELECT * FROM generate_series(1, 300)

@@ -57,7 +57,7 @@ INSERT INTO small@maria (d) SELECT n FROM src
 ----
 column "d"
 
-error 22
+error 01000
 INSERT INTO small@maria (e) SELECT m FROM src
 ----
 column...e

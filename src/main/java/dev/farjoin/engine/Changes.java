@@ -62,6 +62,9 @@ final class Changes implements Handler<Dml> {
 
   /** A local table's defaults are Farjoin's expressions, which its database knows nothing of. */
   static Change withDefaults(Change change, Names names, Binder binder) {
+    if (!Write.target(change).site().isLocal()) {
+      return change;
+    }
     if (change instanceof Change.Insert insert) {
       Rel root = insert.rows().root();
       Map<Integer, Expr> given = new LinkedHashMap<>();

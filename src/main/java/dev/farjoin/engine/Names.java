@@ -204,7 +204,11 @@ final class Names implements Namespace {
 
   @Override
   public @Nullable Fragment defaultOf(Table table, int field) {
-    Entry defaults = table.site().isLocal() ? catalog.get(Entry.Kind.DEFAULTS, table.name()) : null;
+    if (!table.site().isLocal()) {
+      throw Failure.unsupported("DEFAULT for a column at a link")
+          .withHint("Leave the column out of the INSERT, and the link gives it its default.");
+    }
+    Entry defaults = catalog.get(Entry.Kind.DEFAULTS, table.name());
     String text = defaults == null ? null : defaults.get(table.fields().get(field).name());
     return text == null ? null : Parser.fragment(text);
   }

@@ -18,7 +18,6 @@ import dev.farjoin.site.Dialect;
 import dev.farjoin.sql.Dml.Action;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,13 +28,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * UPDATE, DELETE and MERGE in one form: the target's rows, matched by conditions with those of a
  * source if there is one, and what to do with each match and each source row that has none.
+ *
+ * @param chosen whether the source picks rows of the target freely, as ROWNUM does, and so must run
+ *     only once
  */
 record Matching(
     Rel.Scan target,
     @Nullable Rel source,
     List<Expr> conditions,
     List<Clause> clauses,
-    List<Hint> hints) {
+    List<Hint> hints,
+    boolean chosen) {
 
   /** Its condition includes that no earlier clause applies. */
   record Clause(Action action, Expr condition, Assignments assignments) {
@@ -60,7 +63,8 @@ record Matching(
               merge.source(),
               Exprs.terms(merge.on(), Op.AND),
               clauses,
-              merge.hints());
+              merge.hints(),
+              false);
     } else if (change instanceof Change.Update update) {
       Assignments assignments = assign(table, update.values(), dialect);
       matching =
@@ -96,7 +100,8 @@ record Matching(
         source == null ? null : rels.apply(source),
         conditions.stream().map(exprs).toList(),
         changed,
-        hints);
+        hints,
+        chosen);
   }
 
   /** The conditions under which a clause for matched rows applies. */
@@ -208,54 +213,5 @@ record Matching(
     }
     cases.add(when.condition());
     return cases.size() == 1 ? when.condition() : new Expr.Call(Op.CASE, cases, Type.BOOLEAN);
-  }
-
-  /** Takes the filters, projections and inner joins above the target apart. */
-  private static final class Flattening {
-    private final Rel.Scan target;
-    private final List<Expr> conditions = new ArrayList<>();
-    private final Map<Column, Expr> computed = new HashMap<>();
-    private @Nullable Rel source;
-
-    Flattening(Rel.Scan target) {
-      this.target = target;
-    }
-
-    Matching of(Rel rows, Action action, Assignments assignments, List<Hint> hints) {
-      add(rows);
-      List<Expr> values = assignments.values().stream().map(this::expand).toList();
-      Clause clause = new Clause(action, Expr.Literal.TRUE, assignments.withValues(values));
-      return new Matching(target, source, conditions, List.of(clause), hints);
-    }
-
-    private void add(Rel rel) {
-      if (rel.equals(target)) {
-        return;
-      }
-      if (!holdsTarget(rel)) {
-        Rel other = Rels.substitute(rel, computed);
-        source =
-            source == null ? other : new Rel.Join(Rel.Join.Kind.INNER, source, other, List.of());
-        return;
-      }
-      rel.inputs().forEach(this::add);
-      if (rel instanceof Rel.Project project) {
-        Rels.definitions(project).forEach((column, value) -> computed.put(column, expand(value)));
-      } else if (rel instanceof Rel.Filter
-          || (rel instanceof Rel.Join join && join.kind() == Rel.Join.Kind.INNER)) {
-        Rels.expressions(rel).forEach(condition -> conditions.addAll(terms(expand(condition))));
-      } else {
-        throw Failure.unsupported(
-            "an outer join, ROWNUM or a window over the table that is changed");
-      }
-    }
-
-    private boolean holdsTarget(Rel rel) {
-      return rel.equals(target) || rel.inputs().stream().anyMatch(this::holdsTarget);
-    }
-
-    private Expr expand(Expr expr) {
-      return Exprs.substitute(expr, computed);
-    }
   }
 }

@@ -41,7 +41,8 @@ final class WholeChange implements Write {
   static Optional<Write> of(Matching matching, WriteContext context) {
     SiteId site = matching.site();
     Rel everything = matching.everything();
-    if (!(site.isLocal() || context.pushdown())
+    if (matching.chosen()
+        || !(site.isLocal() || context.pushdown())
         || !Sources.tables(everything).stream().allMatch(table -> table.site().equals(site))
         || !Rels.find(everything, Rel.TableCall.class).isEmpty()
         || !clausesAreIndependent(matching, everything)) {

@@ -1,0 +1,84 @@
+package dev.farjoin.write;
+
+import dev.farjoin.algebra.Calls;
+import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Expr;
+import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Hint;
+import dev.farjoin.algebra.Op;
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rels;
+import dev.farjoin.algebra.Source;
+import dev.farjoin.error.Failure;
+import dev.farjoin.sql.Dml.Action;
+import dev.farjoin.write.Matching.Clause;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Takes apart the filters, projections and inner joins above the target of UPDATE or DELETE. */
+final class Flattening {
+  private final Rel.Scan target;
+  private final List<Expr> conditions = new ArrayList<>();
+  private final Map<Column, Expr> computed = new HashMap<>();
+  private @Nullable Rel source;
+
+  Flattening(Rel.Scan target) {
+    this.target = target;
+  }
+
+  Matching of(Rel rows, Action action, Assignments assignments, List<Hint> hints) {
+    if (!add(rows)) {
+      return byPrimaryKey(rows, new Clause(action, Expr.Literal.TRUE, assignments), hints);
+    }
+    List<Expr> values = assignments.values().stream().map(this::expand).toList();
+    Clause clause = new Clause(action, Expr.Literal.TRUE, assignments.withValues(values));
+    return new Matching(target, source, conditions, List.of(clause), hints, false);
+  }
+
+  /** Makes the rows a source, which a second mention of the table is joined to. */
+  private Matching byPrimaryKey(Rel rows, Clause clause, List<Hint> hints) {
+    if (target.table().primaryKey().isEmpty()) {
+      throw new Failure(
+          "0A000", target.table().name() + " needs a primary key to be changed by ROWNUM");
+    }
+    Rel.Scan again = Rel.Scan.of(target.table(), new Source(target.source().alias()));
+    List<Expr> same = new ArrayList<>();
+    for (int field : target.table().primaryKey()) {
+      same.add(Calls.test(Op.EQUALS, again.columns().get(field), target.columns().get(field)));
+    }
+    return new Matching(again, rows, same, List.of(clause), hints, true);
+  }
+
+  /** False where another kind of operator stands above the target. */
+  private boolean add(Rel rel) {
+    if (rel.equals(target)) {
+      return true;
+    }
+    if (!holdsTarget(rel)) {
+      Rel other = Rels.substitute(rel, computed);
+      source = source == null ? other : new Rel.Join(Rel.Join.Kind.INNER, source, other, List.of());
+      return true;
+    }
+    if (!rel.inputs().stream().allMatch(this::add)) {
+      return false;
+    }
+    if (rel instanceof Rel.Project project) {
+      Rels.definitions(project).forEach((column, value) -> computed.put(column, expand(value)));
+      return true;
+    }
+    Rels.expressions(rel).forEach(each -> conditions.addAll(Matching.terms(expand(each))));
+    return rel instanceof Rel.Filter
+        || (rel instanceof Rel.Join join && join.kind() == Rel.Join.Kind.INNER);
+  }
+
+  private boolean holdsTarget(Rel rel) {
+    return rel.equals(target) || rel.inputs().stream().anyMatch(this::holdsTarget);
+  }
+
+  private Expr expand(Expr expr) {
+    return Exprs.substitute(expr, computed);
+  }
+}
