@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -113,6 +114,18 @@ public abstract class CommonDialect extends SqlDialect {
   private Optional<String> needsExact(Stream<? extends Expr> values) {
     return refuse(
         !hasExactText() && values.anyMatch(value -> isText(value.type())), "this use of text");
+  }
+
+  /** For a site at which IN over a subquery is exact only between numbers of one scale. */
+  protected final Optional<String> unlessScalesDiffer(Expr expr) {
+    boolean differ =
+        expr instanceof Expr.Subquery in
+            && IntStream.range(0, in.args().size())
+                .anyMatch(
+                    i ->
+                        in.args().get(i).type().scale()
+                            != in.query().columns().get(i).type().scale());
+    return refuse(differ, "IN between numbers of different scales");
   }
 
   protected final Optional<String> refuse(boolean refused, String what) {

@@ -56,6 +56,14 @@ public final class Digits {
     return type.isInteger() ? mirrored.subtract(BigDecimal.ONE) : mirrored;
   }
 
+  /** The least scale that loses nothing of the value. */
+  public static int neededScale(Sql value) {
+    Object constant = value.value();
+    return constant == null
+        ? value.type().scale()
+        : Math.max(0, decimal(constant).stripTrailingZeros().scale());
+  }
+
   /** Whether this is a constant other than zero, which needs no guard as a divisor. */
   public static boolean isNonZeroConstant(Sql value) {
     return value.value() instanceof Number number && number.doubleValue() != 0;

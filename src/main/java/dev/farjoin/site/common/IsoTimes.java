@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ public final class IsoTimes {
         && Literals.plain(value).matches("1582-10-(0[5-9]|1[0-4]).*");
   }
 
-  /** A DATE, TIME or TIMESTAMP, cut to microseconds. */
+  /** A value of any of the types of time, cut to microseconds. */
   public static @Nullable Object parse(@Nullable String text, Type type) {
     if (text == null) {
       return null;
@@ -33,6 +34,11 @@ public final class IsoTimes {
         case DATE -> LocalDate.parse(text);
         case TIME ->
             LocalTime.parse(text.indexOf(':') == 1 ? "0" + text : text)
+                .truncatedTo(ChronoUnit.MICROS);
+        case TIMESTAMP_TZ ->
+            OffsetDateTime.parse(
+                    text.replace(' ', 'T').replaceFirst("([+-])(\\d:\\d\\d)$", "$10$2"))
+                .withOffsetSameInstant(ZoneOffset.UTC)
                 .truncatedTo(ChronoUnit.MICROS);
         default -> LocalDateTime.parse(text.replace(' ', 'T')).truncatedTo(ChronoUnit.MICROS);
       };

@@ -32,7 +32,6 @@ final class H2Dialect extends CommonDialect {
             Feature.BOOLEAN_VALUES,
             Feature.NULL_ORDER,
             Feature.AGGREGATE_FILTER,
-            Feature.ROW_IN,
             Feature.UPDATE_FROM,
             Feature.LIMIT,
             Feature.OFFSET,
@@ -139,6 +138,10 @@ final class H2Dialect extends CommonDialect {
 
   @Override
   public Sql in(Sql value, List<Sql> items) {
+    // H2 fails on aggregates within a list.
+    if (items.stream().anyMatch(item -> item.literal() == null)) {
+      return Sql.or(items.stream().map(item -> equal(value, item)).toList());
+    }
     return StandardForms.inLists(
         distinct(value), items.stream().map(this::distinct).toList(), maxListLength());
   }
@@ -178,6 +181,8 @@ final class H2Dialect extends CommonDialect {
   }
 
   // Clauses.
+
+  
 
   @Override
   protected String sortKey(Sql value, boolean descending, boolean nullsFirst) {

@@ -13,6 +13,7 @@ import dev.farjoin.algebra.WindowCall;
 import dev.farjoin.site.Change;
 import dev.farjoin.site.common.Alarm;
 import dev.farjoin.site.common.CommonDialect;
+import dev.farjoin.site.common.Digits;
 import dev.farjoin.site.common.JsonRows;
 import dev.farjoin.site.common.LikePattern;
 import dev.farjoin.site.common.Storage;
@@ -183,6 +184,35 @@ final class MariaDbDialect extends CommonDialect {
           case TIMESTAMP, TIMESTAMP_TZ -> "TIMESTAMP '" + plain + "'";
         };
     return Sql.atom(text, type);
+  }
+
+  // Numbers. An index look-up rounds its key to the column's scale, and may not check again.
+
+  @Override
+  public Sql equal(Sql left, Sql right) {
+    return super.equal(unrounded(left, List.of(right)), unrounded(right, List.of(left)));
+  }
+
+  @Override
+  public Sql in(Sql value, List<Sql> items) {
+    return items.size() == 1
+        ? equal(value, items.get(0))
+        : super.in(unrounded(value, items), items);
+  }
+
+  /** Hidden from indexes where it is compared with a number that it cannot be. */
+  private Sql unrounded(Sql value, List<Sql> others) {
+    Type type = value.type();
+    boolean finer =
+        type.isExact()
+            && value.literal() == null
+            && others.stream().anyMatch(other -> Digits.neededScale(other) > type.scale());
+    return finer ? format("{0} + 0.0", type, value) : value;
+  }
+
+  @Override
+  public Optional<String> objection(Expr expr) {
+    return super.objection(expr).or(() -> unlessScalesDiffer(expr));
   }
 
   // Text, compared as bytes.

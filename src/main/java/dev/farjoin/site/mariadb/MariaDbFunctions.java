@@ -37,7 +37,10 @@ final class MariaDbFunctions {
     MariaDbText.addTo(table, release);
     MariaDbNumbers.addTo(table);
     table
-        .add(Op.NOT_DISTINCT, ALWAYS, "{=0} <=> {=1}")
+        .add(
+            Op.NOT_DISTINCT,
+            (args, result) -> args.get(0).type().scale() == args.get(1).type().scale(),
+            "{=0} <=> {=1}")
         .logic(ANY)
         .equality(ANY)
         .ordering(ANY)

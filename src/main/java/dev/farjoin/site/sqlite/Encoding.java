@@ -20,11 +20,14 @@ import java.util.Locale;
  *
  * <p>An exact number is its unscaled integer: 12.50 at scale 2 is 1250. Past 64 bits it is a BLOB
  * in two's complement, which SQLite cannot order. Dates and times are ISO text with no trailing
- * zeros, which sorts as they do; an instant is at UTC. A BOOLEAN is 0 or 1.
+ * zeros, which sorts as they do; an instant is at UTC. A BOOLEAN is 0 or 1. NaN, which arithmetic
+ * on infinities can give, is a text, and so above every number.
  */
 final class Encoding {
   /** Every number of this many digits fits 64 bits. */
   static final int NARROW_DIGITS = 18;
+
+  static final String NAN = "NaN";
 
   private static final DateTimeFormatter TIME =
       new DateTimeFormatterBuilder()
@@ -62,14 +65,18 @@ final class Encoding {
       case INTEGER -> Math.toIntExact(((Number) stored).longValue());
       case BIGINT -> ((Number) stored).longValue();
       case DECIMAL -> new BigDecimal(unscaled(stored), type.scale());
-      case REAL -> ((Number) stored).floatValue();
-      case DOUBLE -> ((Number) stored).doubleValue();
+      case REAL -> (float) real(stored);
+      case DOUBLE -> real(stored);
       case TEXT, BINARY -> stored;
       case DATE -> LocalDate.parse((String) stored);
       case TIME -> LocalTime.parse((String) stored);
       case TIMESTAMP -> moment((String) stored);
       case TIMESTAMP_TZ -> moment((String) stored).atOffset(ZoneOffset.UTC);
     };
+  }
+
+  static double real(Object stored) {
+    return stored instanceof Number number ? number.doubleValue() : Double.NaN;
   }
 
   static Object exact(BigInteger unscaled) {

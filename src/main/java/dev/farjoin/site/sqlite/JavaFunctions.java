@@ -49,7 +49,7 @@ final class JavaFunctions {
     }
 
     double real(int index) {
-      return ((Number) values[index]).doubleValue();
+      return Encoding.real(values[index]);
     }
 
     BigInteger exact(int index) {

@@ -56,10 +56,13 @@ final class NumberFunctions {
     functions.put("subtract_real", real((a, b) -> a - b));
     functions.put("multiply_real", real((a, b) -> a * b));
     functions.put("divide_real", real(NumberFunctions::divide));
-    functions.put("power", real(Math::pow));
+    functions.put("power", defined(Math::pow));
+    functions.put("abs_real", real((a, same) -> Math.abs(a)));
+    functions.put("floor_real", real((a, same) -> Math.floor(a)));
+    functions.put("ceil_real", real((a, same) -> Math.ceil(a)));
     functions.put("exp", real((a, same) -> Math.exp(a)));
-    functions.put("sqrt", real((a, same) -> Math.sqrt(a)));
-    functions.put("ln", real((a, same) -> a == 0 ? Double.NaN : Math.log(a)));
+    functions.put("sqrt", defined((a, same) -> Math.sqrt(a)));
+    functions.put("ln", defined((a, same) -> a == 0 ? Double.NaN : Math.log(a)));
     functions.put("float", real((a, same) -> (float) a));
     functions.put(
         "to_real",
@@ -133,19 +136,28 @@ final class NumberFunctions {
     return checked(total);
   }
 
-  /** SQLite has no NaN to give. */
+  /** For a function that has no value for some numbers. */
+  private static Body defined(DoubleBinaryOperator operator) {
+    return real(
+        (left, right) -> {
+          double result = operator.applyAsDouble(left, right);
+          if (Double.isNaN(result) && !Double.isNaN(left) && !Double.isNaN(right)) {
+            throw Alarm.DOMAIN.failure();
+          }
+          return result;
+        });
+  }
+
   private static Body real(DoubleBinaryOperator operator) {
     return args -> {
       double left = args.real(0);
       double right = args.real(args.count() - 1);
       double result = operator.applyAsDouble(left, right);
-      if (Double.isNaN(result)) {
-        throw Alarm.DOMAIN.failure();
-      }
+
       if (Double.isInfinite(result) && Double.isFinite(left) && Double.isFinite(right)) {
         throw Alarm.OVERFLOW.failure();
       }
-      return result;
+      return Double.isNaN(result) ? Encoding.NAN : result;
     };
   }
 }

@@ -61,6 +61,9 @@ final class SqliteColumns {
                   value, value.type().scale(), precision(field), column.keepsText() ? 1 : 0, name),
           type);
     }
+    if (type.isApproximate()) {
+      return Sql.atom("farjoin_store_real(" + value + ", " + name + ")", type);
+    }
     return type.kind() == Type.Kind.TEXT && type.precision() > 0
         ? Sql.atom(
             "farjoin_store_text(" + value + ", " + type.precision() + ", " + name + ")", type)

@@ -211,7 +211,7 @@ final class SqliteConnection extends JdbcConnection {
   @Override
   protected ValueReader reader(Type type) {
     return switch (type.kind()) {
-      case BOOLEAN, INTEGER, BIGINT, DOUBLE, TEXT -> ValueReader.standard(type);
+      case BOOLEAN, INTEGER, BIGINT, TEXT -> ValueReader.standard(type);
       default ->
           ValueReader.of(
               (row, column) -> {

@@ -76,15 +76,7 @@ final class SqliteDialect extends CommonDialect {
 
   @Override
   public Optional<String> objection(Expr expr) {
-    boolean mixesScales =
-        expr instanceof Expr.Subquery in
-            && IntStream.range(0, in.args().size())
-                .anyMatch(
-                    i ->
-                        in.args().get(i).type().scale()
-                            != in.query().columns().get(i).type().scale());
-    return super.objection(expr)
-        .or(() -> refuse(mixesScales, "IN between numbers of different scales"));
+    return super.objection(expr).or(() -> unlessScalesDiffer(expr));
   }
 
   @Override
@@ -250,15 +242,8 @@ final class SqliteDialect extends CommonDialect {
     if (!values.get(0).type().isExact()) {
       return values;
     }
-    int scale = values.stream().mapToInt(SqliteDialect::neededScale).max().orElseThrow();
+    int scale = values.stream().mapToInt(Digits::neededScale).max().orElseThrow();
     return values.stream().map(value -> SqliteNumbers.atScale(value, scale)).toList();
-  }
-
-  private static int neededScale(Sql value) {
-    Object constant = value.value();
-    return constant == null
-        ? value.type().scale()
-        : Math.max(0, Digits.decimal(constant).stripTrailingZeros().scale());
   }
 
   // Clauses.

@@ -54,7 +54,7 @@ final class SqliteNumbers {
                         .withType(mirrored(call.arg(0))),
                     call.type()))
         .add(Op.SIGN, all(Encoding::isWide), "farjoin_compare({0}, 0)")
-        .add(Op.SIGN, all(EXACT.or(APPROXIMATE)), "sign({0})")
+        .add(Op.SIGN, all(EXACT), "sign({0})")
         .add(Op.FLOOR, all(EXACT), call -> round(call, 0, RoundingMode.FLOOR))
         .add(Op.CEIL, all(EXACT), call -> round(call, 0, RoundingMode.CEILING));
     Map.of(Op.ROUND, RoundingMode.HALF_UP, Op.TRUNCATE, RoundingMode.DOWN)
@@ -74,10 +74,10 @@ final class SqliteNumbers {
       table.add(op, all(DOUBLE), "farjoin_" + name(op) + "({*})");
     }
     table
-        .add(Op.NEGATE, all(APPROXIMATE), "-{0}")
-        .add(Op.ABS, all(APPROXIMATE), "abs({0})")
-        .add(Op.FLOOR, all(DOUBLE).giving(DOUBLE), "floor({0})")
-        .add(Op.CEIL, all(DOUBLE).giving(DOUBLE), "ceil({0})")
+        .add(Op.NEGATE, all(APPROXIMATE), "farjoin_multiply_real({0}, -1)")
+        .add(Op.ABS, all(APPROXIMATE), "farjoin_abs_real({0})")
+        .add(Op.FLOOR, all(DOUBLE).giving(DOUBLE), "farjoin_floor_real({0})")
+        .add(Op.CEIL, all(DOUBLE).giving(DOUBLE), "farjoin_ceil_real({0})")
         .add(Op.CAST, cast(EXACT, EXACT), call -> fit(call.arg(0), call.type()))
         .add(Op.CAST, cast(APPROXIMATE, DOUBLE), "{0}")
         .add(Op.CAST, cast(APPROXIMATE, kinds(Type.Kind.REAL)), "farjoin_float({0})")
@@ -100,7 +100,11 @@ final class SqliteNumbers {
                         .withType(unbounded(call.type().scale())),
                     call.type()))
         .add(Function.SUM, all(EXACT), SqliteNumbers::total)
-        .add(Function.SUM, all(APPROXIMATE), "sum({distinct}{0})");
+        .add(
+            Function.SUM,
+            all(APPROXIMATE),
+            "CASE WHEN max({0}){over} = 'NaN' THEN 'NaN' WHEN count({0}){over} THEN"
+                + " ifnull(sum({distinct}{0}){over}, 'NaN') END");
   }
 
   /** The same number, unscaled at another scale; its type tells how many digits it may have. */

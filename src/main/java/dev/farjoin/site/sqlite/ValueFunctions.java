@@ -54,6 +54,7 @@ final class ValueFunctions {
             ChronoUnit.MICROS.between(
                 Encoding.moment(args.text(1)), Encoding.moment(args.text(0))));
 
+    functions.put("store_real", ValueFunctions::storeReal);
     functions.put("store_text", args -> storeText(args.text(0), (int) args.whole(1), args.text(2)));
     functions.put(
         "store_decimal",
@@ -63,6 +64,13 @@ final class ValueFunctions {
                 (int) args.whole(2),
                 args.whole(3) != 0,
                 args.text(4)));
+  }
+
+  private static Object storeReal(Arguments args) {
+    if (Double.isNaN(args.real(0))) {
+      throw new Failure("22023", "SQLite cannot hold NaN in column \"" + args.text(1) + "\"");
+    }
+    return args.get(0);
   }
 
   static Object storeText(String text, int length, String column) {

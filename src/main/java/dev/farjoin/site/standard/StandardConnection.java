@@ -188,6 +188,10 @@ final class StandardConnection extends FittingConnection {
     return switch (type.kind()) {
       case DATE, TIME, TIMESTAMP ->
           ValueReader.of((row, column) -> IsoTimes.parse(row.getString(column), type));
+      case TIMESTAMP_TZ ->
+          abilities.julian()
+              ? ValueReader.of((row, column) -> IsoTimes.parse(row.getString(column), type))
+              : ValueReader.standard(type);
       default -> ValueReader.standard(type);
     };
   }
@@ -199,16 +203,16 @@ final class StandardConnection extends FittingConnection {
     if (value == null) {
       insert.setNull(index, insert.getParameterMetaData().getParameterType(index));
     } else {
-      boolean zoneless = value instanceof Temporal && !(value instanceof OffsetDateTime);
-      insert.setObject(index, zoneless ? Literals.plain(value) : value);
+      String zone = value instanceof OffsetDateTime ? "+00:00" : "";
+      insert.setObject(index, value instanceof Temporal ? Literals.plain(value) + zone : value);
     }
   }
 
   @Override
   protected String placeholder(Table.Field field) {
     return switch (field.type().kind()) {
-      case DATE, TIME, TIMESTAMP ->
-          "CAST(CAST(? AS VARCHAR(30)) AS " + dialect.typeName(field.type()) + ")";
+      case DATE, TIME, TIMESTAMP, TIMESTAMP_TZ ->
+          "CAST(CAST(? AS VARCHAR(40)) AS " + dialect.typeName(field.type()) + ")";
       default -> "?";
     };
   }

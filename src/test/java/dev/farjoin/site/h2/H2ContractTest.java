@@ -14,9 +14,10 @@ class H2ContractTest extends SiteContract {
     return connect(site, writable);
   }
 
+  /** It pads only by constants, which the suite does not try. */
   @Override
   public Set<Op> neverRuns() {
-    return Set.of(Op.UPPER, Op.LOWER, Op.RANDOM);
+    return Set.of(Op.UPPER, Op.LOWER, Op.RANDOM, Op.LPAD, Op.RPAD);
   }
 
   @Override
