@@ -57,6 +57,15 @@ public interface SiteConnection extends AutoCloseable {
    */
   RowSource query(String sql, List<Type> types, Collection<Table> check, double expectedRows);
 
+  /**
+   * The same, for a caller that reads every row and minds neither their order nor how soon the
+   * first comes. The site may then send them in fewer bytes.
+   */
+  default RowSource queryUnordered(
+      String sql, List<Type> types, Collection<Table> check, double expectedRows) {
+    return query(sql, types, check, expectedRows);
+  }
+
   /** Only the check that {@link #query} makes. */
   void check(Collection<Table> tables);
 

@@ -178,6 +178,12 @@ public final class Lease implements SiteConnection {
   }
 
   @Override
+  public RowSource queryUnordered(
+      String sql, List<Type> types, Collection<Table> check, double expected) {
+    return new Rows(sql, site -> site.queryUnordered(sql, types, check, expected));
+  }
+
+  @Override
   public void check(Collection<Table> tables) {
     request(
         site -> {

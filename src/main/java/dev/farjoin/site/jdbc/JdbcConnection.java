@@ -380,7 +380,7 @@ public abstract class JdbcConnection implements SiteConnection {
 
   /** Names the link, and keeps the site's state and message but not the cause, which may leak. */
   public Failure failure(SQLException cause, @Nullable String sql) {
-    Optional<Failure> raised = Raised.in(cause);
+    Optional<Failure> raised = Raised.in(message(cause));
     String state =
         raised
             .map(Failure::state)

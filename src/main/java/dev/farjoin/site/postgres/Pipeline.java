@@ -80,6 +80,7 @@ final class Pipeline {
     if (request != null) {
       throw new IllegalStateException("the connection is still reading a result");
     }
+    canceller.started();
     send(next);
     awaitEarlier();
     request = next;
@@ -89,7 +90,6 @@ final class Pipeline {
     next.steps.stream()
         .filter(s -> s.role() == Role.WORK)
         .forEach(s -> results.add(new ArrayList<>()));
-    canceller.started();
   }
 
   /** Sends statements whose answer nobody waits for; if one fails, the connection is spoilt. */
@@ -139,7 +139,7 @@ final class Pipeline {
   /** Stops the answer that is being read, and gets the connection ready for another request. */
   void abandon() {
     try {
-      while (request != null && wire.hasMore()) {
+      while (request != null && wire.hasWholeMessage()) {
         nextCopyData();
       }
       canceller.cancel();

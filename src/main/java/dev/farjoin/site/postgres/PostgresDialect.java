@@ -10,6 +10,7 @@ import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
+import dev.farjoin.error.Failure;
 import dev.farjoin.site.postgres.Storage.Form;
 import dev.farjoin.site.sql.Feature;
 import dev.farjoin.site.sql.Raised;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class PostgresDialect extends SqlDialect {
   private static final Map<ServerTraits, PostgresDialect> KNOWN = new ConcurrentHashMap<>();
   private static final int FEW_ROWS = 5;
+  private static final int LONGEST_NAME = 63;
   private static final int LONGEST_VARCHAR = 10_485_760;
 
   private final ServerTraits server;
@@ -168,6 +170,15 @@ final class PostgresDialect extends SqlDialect {
     return offered.isExact() ? offered : Type.TEXT;
   }
 
+  /** PostgreSQL would shorten a long name without a word. */
+  @Override
+  public String quote(String name) {
+    if (name.getBytes(charset).length > LONGEST_NAME) {
+      throw new Failure("42622", "the name \"" + name + "\" is longer than PostgreSQL's 63 bytes");
+    }
+    return super.quote(name);
+  }
+
   @Override
   public String typeName(Type type) {
     return PostgresTypes.name(type);
@@ -203,7 +214,7 @@ final class PostgresDialect extends SqlDialect {
   @Override
   public Sql ordered(Sql value) {
     if (value.type().kind() != Type.Kind.TEXT) {
-      return Storage.of(value).form() == Form.FITTED ? Probe.of(value).value() : value;
+      return value;
     }
     if (!server.bytesFollowCodePoints()) {
       return Sql.atom("convert_to(" + value + ", 'UTF8')", Type.BINARY);
@@ -234,7 +245,14 @@ final class PostgresDialect extends SqlDialect {
   public Sql less(Sql left, String operator, Sql right) {
     // One side's collation decides.
     boolean decided = right.literal() != null && server.bytesFollowCodePoints();
-    return Sql.compare(ordered(left.bare()), operator, decided ? right.bare() : ordered(right));
+    Sql other = PostgresComparisons.unguarded(right);
+    return Sql.compare(
+        ordered(PostgresComparisons.unguarded(left)), operator, decided ? other : ordered(other));
+  }
+
+  @Override
+  protected String sortKey(Sql value, boolean descending, boolean nullsFirst) {
+    return super.sortKey(PostgresComparisons.unguarded(value), descending, nullsFirst);
   }
 
   /** The planner would compute 1 / 0 and fail, even in a branch that is never taken. */

@@ -112,6 +112,11 @@ final class Wire {
     return end < filled;
   }
 
+  /** Whether {@link #receive} would not have to wait. */
+  boolean hasWholeMessage() {
+    return filled - end >= 5 && filled - end > buffer.getInt(end + 1);
+  }
+
   /** Whether a thread is waiting for the server. */
   boolean isBlocked() {
     return blocked;

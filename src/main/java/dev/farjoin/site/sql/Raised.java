@@ -2,7 +2,6 @@ package dev.farjoin.site.sql;
 
 import dev.farjoin.algebra.Table;
 import dev.farjoin.error.Failure;
-import java.sql.SQLException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,9 +36,7 @@ public final class Raised {
   }
 
   /** The last one in the message, as a site may quote the SQL before it gives the error. */
-  public static Optional<Failure> in(SQLException error) {
-    // What follows a blank line is DuckDB's excerpt of the statement.
-    String message = String.valueOf(error.getMessage()).split("\n\nLINE ", 2)[0];
+  public static Optional<Failure> in(String message) {
     Matcher marked = MARKED.matcher(message);
     return marked.lookingAt()
         ? Optional.of(new Failure(marked.group(1), marked.group(2)))

@@ -3,6 +3,8 @@ package dev.farjoin.site.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.farjoin.algebra.AggregateCall;
+import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rels;
@@ -51,6 +53,22 @@ class PostgresConnectionTest {
   }
 
   @Test
+  void narrowRowsArePackedOnASlowLink() {
+    List<Type> types = List.of(Type.INTEGER, Type.text(1));
+    String sql = "SELECT nullif(g, 5), repeat('x', g % 2) FROM generate_series(1, 50000) g";
+    try (Relay relay = new Relay(DATABASE.server().port()).shape(Duration.ofMillis(10), 1e8);
+        SiteConnection far = through(relay)) {
+      List<String> plain = Bench.shown(Row.readAll(far.query(sql, types, List.of(), 5e4), types));
+      long plainBytes = relay.bytesReceived();
+      relay.reset();
+      List<String> packed =
+          Bench.shown(Row.readAll(far.queryUnordered(sql, types, List.of(), 5e4), types));
+      assertThat(packed.stream().sorted().toList()).isEqualTo(plain.stream().sorted().toList());
+      assertThat(relay.bytesReceived()).isLessThan(plainBytes / 4);
+    }
+  }
+
+  @Test
   void everyChangeToATableIsNoticed() {
     create("altered", "(id int PRIMARY KEY, v varchar(5) NOT NULL, n numeric(5,1))");
     for (String change :
@@ -84,6 +102,15 @@ class PostgresConnectionTest {
       Table before = describe("loose");
       DATABASE.execute("INSERT INTO loose VALUES (" + value + ")");
       assertThatThrownBy(() -> read(site, before)).isInstanceOf(SchemaChanged.class);
+      Rel.Scan scan = Bench.scan(before);
+      Column v = scan.columns().get(0);
+      Rel greatest =
+          new Rel.Aggregate(
+              scan,
+              List.of(),
+              List.of(),
+              List.of(AggregateCall.of(v.copy(), AggregateCall.Function.MAX, v)));
+      assertThatThrownBy(() -> Bench.rows(site, greatest)).isInstanceOf(SchemaChanged.class);
     }
     assertThat(read(site, describe("loose"))).contains("'0.125'", "'1" + "0".repeat(60) + "'");
   }
