@@ -233,6 +233,15 @@ public final class Rels {
     return outer;
   }
 
+  /** Whether its rows come in the order of some sort. */
+  public static boolean isSorted(Rel rel) {
+    if (rel instanceof Rel.Sort sort && !sort.keys().isEmpty()) {
+      return true;
+    }
+    return (rel instanceof Rel.Project || rel instanceof Rel.Filter || rel instanceof Rel.Sort)
+        && isSorted(rel.inputs().get(0));
+  }
+
   /** Whether the join's right input uses columns of its left. */
   public static boolean isLateral(Rel.Join join) {
     Set<Column> outer = outerColumns(join.right());

@@ -2,6 +2,7 @@ package dev.farjoin.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Comparator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -149,6 +150,16 @@ class MovesTest {
       })
   void sendsTopNThroughUnionsAndOuterJoins(String query) {
     quiet(query, 10_000);
+  }
+
+  @Test
+  void looksUpOnlyTheTopRowsAndKeepsTheirOrder() {
+    Warehouse.Run run =
+        quiet(
+            "SELECT s.note, (SELECT name FROM items@b i WHERE i.id = s.item) FROM sales@a s ORDER"
+                + " BY s.note DESC LIMIT 20",
+            10_000);
+    assertThat(run.rows()).isSortedAccordingTo(Comparator.reverseOrder());
   }
 
   @Test

@@ -1,8 +1,5 @@
 package dev.farjoin.plan.place;
 
-import dev.farjoin.algebra.Rel;
-import dev.farjoin.algebra.Rel.Filter;
-import dev.farjoin.algebra.Rel.Project;
 import dev.farjoin.algebra.Rel.Sort;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
@@ -96,7 +93,7 @@ final class Options {
     if (!movable) {
       return Optional.empty();
     }
-    if (ordered && isSorted(choice.rel())) {
+    if (ordered && Rels.isSorted(choice.rel())) {
       return site.isLocal() ? sortedAgain(choice) : Optional.empty();
     }
     Step step = choice.asStep();
@@ -113,14 +110,6 @@ final class Options {
     }
     double room = (1 - HEADROOM) * context.sites().dialect(site).maxStatementLength();
     return Optional.of(choice.as(step, site, context.costs().shipBytes(step) > room));
-  }
-
-  private static boolean isSorted(Rel rel) {
-    if (rel instanceof Sort sort && !sort.keys().isEmpty()) {
-      return true;
-    }
-    return (rel instanceof Project || rel instanceof Filter || rel instanceof Sort)
-        && isSorted(rel.inputs().get(0));
   }
 
   /** A step's rows have no order, so a top-N that is pulled is sorted once more. */

@@ -11,8 +11,10 @@ import dev.farjoin.algebra.Rel.Join;
 import dev.farjoin.algebra.Rel.Project;
 import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rel.SetOp;
+import dev.farjoin.algebra.Rel.Sort;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.SortKey;
 import dev.farjoin.plan.cost.ColumnFacts;
 import dev.farjoin.plan.cost.Comparison;
 import dev.farjoin.plan.cost.Estimate;
@@ -93,12 +95,19 @@ final class Reducer {
       return Optional.empty();
     }
     Rel outer = operator.inputs().get(0);
-    if (!Placer.isClosed(outer)) {
+    // A step's rows have no order, so a sort is repeated above it.
+    List<SortKey> order = outer instanceof Sort sort ? sort.keys() : List.of();
+    if (!Placer.isClosed(outer) || (order.isEmpty() && Rels.isSorted(outer))) {
       return Optional.empty();
     }
-    Step source = Choice.of(outer, SiteId.LOCAL, neededOfInput).asStep();
+    Step source =
+        Choice.of(
+                outer,
+                SiteId.LOCAL,
+                order.isEmpty() ? neededOfInput : Rels.needs(outer, neededOfInput))
+            .asStep();
     List<Rel> inputs = new ArrayList<>(operator.inputs());
-    inputs.set(0, source);
+    inputs.set(0, order.isEmpty() ? source : new Sort(source, order, null, null));
     if (lateral) {
       inputs.set(1, withinCorrelated(inputs.get(1), source));
     }

@@ -210,8 +210,11 @@ final class UnnestSubqueries {
               ? asLookup(subquery, before)
               : correlated ? subquery : withDistinctItems(subquery);
       case SCALAR -> {
+        // A join would lose the order of the rows.
         Optional<GroupedSubquery> grouped =
-            correlated ? GroupedSubquery.of(subquery.query(), before.columns()) : Optional.empty();
+            correlated && !Rels.isSorted(before)
+                ? GroupedSubquery.of(subquery.query(), before.columns())
+                : Optional.empty();
         grouped.ifPresent(
             group ->
                 input[0] = new Join(Join.Kind.LEFT, input[0], group.groups(), group.conditions()));
