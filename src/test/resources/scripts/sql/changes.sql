@@ -50,3 +50,20 @@ error 0A000
 DELETE FROM seen
 ----
 writing to view
+
+# Only a link knows its defaults, so a column that is DEFAULT in every row is left to it.
+site far postgres writable
+
+at far
+CREATE TABLE t (k INTEGER, a INTEGER DEFAULT 9);
+
+statement
+INSERT INTO t@far VALUES (1, DEFAULT), (2, DEFAULT);
+MERGE INTO t@far f USING t ON (f.k = t.k) WHEN NOT MATCHED THEN INSERT VALUES (t.k, DEFAULT) WHERE t.k = 3
+
+query
+SELECT * FROM t@far
+----
+1 | 9
+2 | 9
+3 | 9

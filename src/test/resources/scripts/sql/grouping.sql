@@ -208,3 +208,9 @@ query
 SELECT GROUP_CONCAT((g || h) ORDER BY g, h), STRING_AGG((SELECT 'x') ORDER BY v), MAX(POSITION('b' IN ('a' || g))) FROM s
 ----
 a1,a1,a2,b1,b2 | xxxxx | 2
+
+query
+SELECT h FROM s WHERE g = 'b' ORDER BY NULL FETCH FIRST ROW WITH TIES
+----
+1
+2

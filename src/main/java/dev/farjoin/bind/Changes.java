@@ -44,19 +44,26 @@ final class Changes {
 
   private Change insert(Dml.Insert insert) {
     Target target = new Target(binding, new Dml.Target(insert.table(), null));
-    List<Integer> fields = target.fields(insert.columns());
+    List<Integer> named = target.fields(insert.columns());
+    List<Integer> fields = named;
     SqlNode source = insert.rows();
     Rows rows;
     if (source == null) {
       rows = ValueLists.of(List.of(fields.stream().map(target::defaultOf).toList()));
     } else if (source.getKind() == SqlKind.VALUES) {
-      SqlCall list = (SqlCall) source;
-      list.getOperandList()
-          .forEach(row -> Target.checkWidth(fields.size(), ValueLists.items(row).size(), row));
+      List<List<SqlNode>> written = ValueLists.rows((SqlCall) source);
+      Target.checkWidth(named.size(), written.get(0).size(), source);
+      List<Integer> places = Target.placesWithValues(written);
+      fields = places.stream().map(named::get).toList();
       Expressions expressions = new Expressions(binding, Scope.EMPTY, Clause.VALUES);
       rows =
-          new ValueLists(binding, Scope.EMPTY)
-              .bind(list, (node, i) -> target.value(fields.get(i), node, expressions));
+          ValueLists.bind(
+              source,
+              written,
+              row ->
+                  places.stream()
+                      .map(i -> target.value(named.get(i), row.get(i), expressions))
+                      .toList());
     } else {
       Rows given = new Queries(binding).bind(source, Scope.EMPTY);
       Target.checkWidth(fields.size(), given.outputs().size(), source);
@@ -68,7 +75,7 @@ final class Changes {
                           binding.step(
                               source,
                               () ->
-                                  target.suited(fields.get(i), given.outputs().get(i).adaptable())))
+                                  target.suited(named.get(i), given.outputs().get(i).adaptable())))
                   .toList());
     }
     binding.hints.add(insert.hints(), rows.rel(), mark);

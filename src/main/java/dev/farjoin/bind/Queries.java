@@ -44,7 +44,12 @@ final class Queries {
     Rows rows = bind(ordered.query, scope, order);
     Expr offset = count(ordered.offset, scope);
     if (ordered.fetch != null && Syntax.of(ordered.fetch) instanceof Syntax.WithTies ties) {
-      return withTies(rows, offset, count(ties.count(), scope), Binding.position(ties.count()));
+      Expr count = count(ties.count(), scope);
+      if (order.isEmpty() || count == null) {
+        throw new Failure("42601", "WITH TIES needs an ORDER BY and a number of rows")
+            .at(Binding.position(ties.count()));
+      }
+      return withTies(rows, offset, count);
     }
     Expr limit = count(ordered.fetch, scope);
     return offset == null && limit == null
@@ -54,11 +59,7 @@ final class Queries {
   }
 
   /** The rows that tie with the last one to be fetched have a rank no greater than its place. */
-  private static Rows withTies(
-      Rows rows, @Nullable Expr offset, @Nullable Expr count, int position) {
-    if (rows.order().isEmpty() || count == null) {
-      throw new Failure("42601", "WITH TIES needs an ORDER BY and a number of rows").at(position);
-    }
+  private static Rows withTies(Rows rows, @Nullable Expr offset, Expr count) {
     Column rank = new Column("rank", Type.BIGINT);
     WindowCall call =
         new WindowCall(
@@ -86,7 +87,7 @@ final class Queries {
         switch (query.getKind()) {
           case ORDER_BY -> bind(query, scope);
           case UNION, INTERSECT, EXCEPT -> setOperation((SqlCall) query, scope);
-          case VALUES -> new ValueLists(binding, scope).bind((SqlCall) query);
+          case VALUES -> ValueLists.bind(binding, (SqlCall) query, scope);
           case EXPLICIT_TABLE ->
               throw Failure.unsupported("TABLE as a query").at(Binding.position(query));
           default ->

@@ -21,6 +21,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 
@@ -77,7 +78,7 @@ final class Target {
     Map<Integer, Expr> values = new LinkedHashMap<>();
     for (Dml.Assignment assignment : assignments) {
       SqlNode node = assignment.value();
-      int width = Math.max(1, assignment.columns().size());
+      int width = assignment.columns().size();
       if (width > 1 && node.isA(SqlKind.QUERY)) {
         List<Expr> row = new Subqueries(expressions).row(node);
         checkWidth(width, row.size(), node);
@@ -97,11 +98,31 @@ final class Target {
 
   /** The values of MERGE's INSERT, which may name no columns. */
   Map<Integer, Expr> inserted(List<Dml.Assignment> assignments, Scope scope) {
-    Dml.Assignment first = assignments.get(0);
-    if (first.columns().isEmpty()) {
-      checkWidth(scan.fields().size(), assignments.size(), first.value());
+    List<Integer> fields =
+        fields(assignments.stream().flatMap(assignment -> assignment.columns().stream()).toList());
+    List<SqlNode> row = assignments.stream().map(Dml.Assignment::value).toList();
+    checkWidth(fields.size(), row.size(), row.get(0));
+    Expressions expressions = new Expressions(binding, scope, Clause.VALUES);
+    Map<Integer, Expr> values = new LinkedHashMap<>();
+    for (int place : placesWithValues(List.of(row))) {
+      values.put(fields.get(place), value(fields.get(place), row.get(place), expressions));
     }
-    return assigned(assignments, scope);
+    return values;
+  }
+
+  /**
+   * The places in these rows, at least one, that hold more than DEFAULT. The other columns are left
+   * out of the INSERT, so that a link fills in the defaults that only it knows.
+   */
+  static List<Integer> placesWithValues(List<List<SqlNode>> rows) {
+    List<Integer> places =
+        IntStream.range(0, rows.get(0).size())
+            .filter(
+                i ->
+                    !rows.stream().allMatch(row -> Syntax.of(row.get(i)) instanceof Syntax.Default))
+            .boxed()
+            .toList();
+    return places.isEmpty() ? List.of(0) : places;
   }
 
   /** A condition as it will stand once these values are written. */

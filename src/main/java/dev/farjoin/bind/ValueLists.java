@@ -9,28 +9,37 @@ import dev.farjoin.error.Failure;
 import dev.farjoin.sql.Syntax;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 
 /** Binds VALUES. */
 final class ValueLists {
-  private final Expressions expressions;
+  private ValueLists() {}
 
-  ValueLists(Binding binding, Scope scope) {
-    this.expressions = new Expressions(binding, scope, Clause.VALUES);
+  static Rows bind(Binding binding, SqlCall values, Scope scope) {
+    return bind(values, rows(values), new Expressions(binding, scope, Clause.VALUES)::bind);
   }
 
-  Rows bind(SqlCall values) {
-    return bind(values, (node, index) -> expressions.bind(node));
+  static Rows bind(
+      SqlNode values, List<List<SqlNode>> rows, Function<List<SqlNode>, List<Expr>> bindRow) {
+    List<List<Expr>> bound = rows.stream().map(bindRow).toList();
+    try {
+      return of(bound);
+    } catch (Failure failure) {
+      throw failure.at(Binding.position(values));
+    }
   }
 
-  /** With each value bound by a function of its text and its place in the row. */
-  Rows bind(SqlCall values, BiFunction<SqlNode, Integer, Expr> bind) {
-    List<List<Expr>> rows = new ArrayList<>();
+  /** The rows as written, which must be of one width. */
+  static List<List<SqlNode>> rows(SqlCall values) {
+    List<List<SqlNode>> rows = new ArrayList<>();
     for (SqlNode row : values.getOperandList()) {
-      List<SqlNode> items = items(row);
+      List<SqlNode> items = ((SqlCall) row).getOperandList();
+      if (items.size() == 1 && Syntax.of(items.get(0)) instanceof Syntax.Row inner) {
+        items = inner.values();
+      }
       if (!rows.isEmpty() && items.size() != rows.get(0).size()) {
         throw new Failure(
                 "42601",
@@ -38,21 +47,9 @@ final class ValueLists {
                     .formatted(items.size(), rows.get(0).size()))
             .at(Binding.position(row));
       }
-      rows.add(
-          IntStream.range(0, items.size()).mapToObj(i -> bind.apply(items.get(i), i)).toList());
+      rows.add(items);
     }
-    try {
-      return of(rows);
-    } catch (Failure failure) {
-      throw failure.at(Binding.position(values));
-    }
-  }
-
-  static List<SqlNode> items(SqlNode row) {
-    List<SqlNode> items = ((SqlCall) row).getOperandList();
-    return items.size() == 1 && Syntax.of(items.get(0)) instanceof Syntax.Row inner
-        ? inner.values()
-        : items;
+    return rows;
   }
 
   /** Each run of literal rows is one operator, and each other row is one of its own. */

@@ -49,7 +49,7 @@ final class CallParser {
     }
     SqlNode over = in.take("OVER") ? window() : null;
     Syntax call =
-        name.last().matches("row") && name.path().size() == 1
+        name.last().matches("row") && name.path().size() == 1 && !args.isEmpty()
             ? new Syntax.Row(args)
             : new Syntax.Call(name, args, distinct, order, keep, filter, over);
     return Syntax.node(call, new SqlParserPos(1, name.position()));
