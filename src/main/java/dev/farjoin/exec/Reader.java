@@ -64,7 +64,13 @@ final class Reader {
     }
   }
 
-  RowSource open(PlannedStep step, Assembler.Statement statement, double expectedRows) {
+  /**
+   * Starts a statement.
+   *
+   * @param inBulk whether all rows are wanted before any is used, in any order
+   */
+  RowSource open(
+      PlannedStep step, Assembler.Statement statement, double expectedRows, boolean inBulk) {
     cancellation.check();
     SiteId site = statement.site();
     List<Type> types = Exprs.types(statement.query().columns());
@@ -81,7 +87,11 @@ final class Reader {
             connection,
             report.start(step, site, statement.sql()),
             () -> giveBack(site, connection));
-    stream.open(() -> connection.query(statement.sql(), types, tables, expectedRows));
+    stream.open(
+        () ->
+            inBulk
+                ? connection.queryUnordered(statement.sql(), types, tables, expectedRows)
+                : connection.query(statement.sql(), types, tables, expectedRows));
     checked.addAll(tables);
     return stream;
   }

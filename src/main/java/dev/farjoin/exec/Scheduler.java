@@ -44,6 +44,7 @@ final class Scheduler {
   private final Map<Step.Id, Stage> stages = new ConcurrentHashMap<>();
   private final Set<Step.Id> running = new HashSet<>();
   private final BlockingQueue<Outcome> outcomes = new LinkedBlockingQueue<>();
+  private final Map<Step.Id, Long> readySince = new HashMap<>();
   private final StepRunner runner;
   private Plan plan;
   private boolean awaitingScouts;
@@ -225,12 +226,16 @@ final class Scheduler {
   }
 
   private boolean isCleared(PlannedStep step) {
-    return plan.scouts().getOrDefault(step.id(), Set.of()).stream()
-        .allMatch(
-            scout ->
-                stages.containsKey(scout)
-                    || held.contains(scout)
-                    || SizeChecks.isLargeEnough(plan.step(scout), report.rows(scout)));
+    Plan.Wait wait = plan.waits().get(step.id());
+    return wait == null
+        || System.nanoTime() - readySince.computeIfAbsent(step.id(), unused -> System.nanoTime())
+            > wait.seconds() * 1e9
+        || wait.scouts().stream()
+            .allMatch(
+                scout ->
+                    stages.containsKey(scout)
+                        || held.contains(scout)
+                        || SizeChecks.isLargeEnough(plan.step(scout), report.rows(scout)));
   }
 
   private List<PlannedStep> waiting() {

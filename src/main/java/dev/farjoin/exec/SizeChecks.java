@@ -142,7 +142,8 @@ final class SizeChecks {
         reader.open(
             step.asProbe(),
             new Assembler.Statement(step.site(), query, step.dialect().select(query)),
-            1);
+            1,
+            false);
     return OptionalLong.of(
         (Long) requireNonNull(Row.readAll(source, List.of(Type.BIGINT)).get(0)[0]));
   }

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs single steps of a plan, whose sources have finished. */
 final class StepRunner {
+  private static final double MOST_GATHERED_ROWS = 1_000_000;
+
   private final Connections connections;
   private final Cancellation cancellation;
   private final Reader reader;
@@ -119,7 +121,10 @@ final class StepRunner {
 
   private long copy(PlannedStep step, List<Assembler.Statement> statements, Table table) {
     long rows = 0;
-    try (RowSource source = stream(step, statements);
+    // A site may gather such rows before it sends them, which a huge result must not wait for.
+    boolean inBulk =
+        step.estimate().rows() <= MOST_GATHERED_ROWS && !Rels.isSorted(step.step().input());
+    try (RowSource source = stream(step, statements, inBulk);
         Loader loader = connections.local().load(table)) {
       while (source.next(loader)) {
         rows++;
@@ -131,6 +136,10 @@ final class StepRunner {
 
   /** The rows of the statements, one after another. The first is sent at once. */
   RowSource stream(PlannedStep step, List<Assembler.Statement> statements) {
+    return stream(step, statements, false);
+  }
+
+  private RowSource stream(PlannedStep step, List<Assembler.Statement> statements, boolean inBulk) {
     double expected = step.estimate().rows() / Math.max(1, step.slices());
     return new Concatenation(
         statements.stream()
@@ -139,7 +148,7 @@ final class StepRunner {
                     () ->
                         statement.query() instanceof TableCall call
                             ? call(step, call)
-                            : reader.open(step, statement, expected))
+                            : reader.open(step, statement, expected, inBulk))
             .iterator());
   }
 

@@ -13,20 +13,23 @@ import java.util.Set;
  *
  * @param steps each after those that it reads; the last gives the result
  * @param figures the estimates for the steps' operators, by identity
- * @param scouts for some steps, others that should first show themselves as large as expected
+ * @param waits the steps that should not start at once
  * @param notes why work stayed local, and the like
  * @param fixed whether it must not be planned again, as where it follows a hint
  */
 public record Plan(
     List<PlannedStep> steps,
     Map<Rel, Figures> figures,
-    Map<Step.Id, Set<Step.Id>> scouts,
+    Map<Step.Id, Wait> waits,
     List<String> notes,
     List<HintReport> hints,
     boolean fixed) {
 
   /** An operator's estimated result, and the time until it is complete. */
   public record Figures(double rows, double bytes, double seconds) {}
+
+  /** Until these steps have shown themselves as large as expected, but no longer than this. */
+  public record Wait(Set<Step.Id> scouts, double seconds) {}
 
   public PlannedStep last() {
     return steps.get(steps.size() - 1);

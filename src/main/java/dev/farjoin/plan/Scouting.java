@@ -1,5 +1,6 @@
 package dev.farjoin.plan;
 
+import com.google.common.collect.Sets;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rel.Filter;
 import dev.farjoin.algebra.Rel.Join;
@@ -9,10 +10,10 @@ import dev.farjoin.plan.place.Context;
 import dev.farjoin.plan.step.Step;
 import dev.farjoin.plan.step.Steps;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Finds the large fetches that should wait to see how another step turns out. A table is fetched
@@ -22,22 +23,25 @@ import java.util.Set;
 final class Scouting {
   private static final double LARGE_BYTES = 500_000;
 
+  /** The share of a fetch's own time on the wire that is staked on avoiding it. */
+  private static final double PATIENCE = 0.5;
+
   private final Context context;
-  private final Map<Step.Id, Set<Step.Id>> scouts = new HashMap<>();
+  private final Map<Step.Id, Plan.Wait> waits = new HashMap<>();
 
   private Scouting(Context context) {
     this.context = context;
   }
 
   /** For each step that should wait, the steps that it waits for. */
-  static Map<Step.Id, Set<Step.Id>> of(List<Step> steps, Context context) {
+  static Map<Step.Id, Plan.Wait> of(List<Step> steps, Context context) {
     Scouting scouting = new Scouting(context);
     for (Step step : steps) {
       if (step.site().isLocal()) {
         Steps.forEachWithin(step.input(), scouting::visit);
       }
     }
-    return scouting.scouts;
+    return scouting.waits;
   }
 
   private void visit(Rel rel) {
@@ -58,10 +62,13 @@ final class Scouting {
     }
     for (Step step : fetches(behind)) {
       if (context.costs().fetchBytes(step) > LARGE_BYTES) {
-        fetches(ahead)
-            .forEach(
-                scout ->
-                    scouts.computeIfAbsent(step.id(), unused -> new HashSet<>()).add(scout.id()));
+        Set<Step.Id> scouts = fetches(ahead).stream().map(Step::id).collect(Collectors.toSet());
+        double patience =
+            PATIENCE * context.costs().wireSeconds(step.site(), context.costs().fetchBytes(step));
+        waits.merge(
+            step.id(),
+            new Plan.Wait(scouts, patience),
+            (a, b) -> new Plan.Wait(Set.copyOf(Sets.union(a.scouts(), b.scouts())), patience));
       }
     }
   }
