@@ -75,6 +75,11 @@ public interface Dialect {
     return false;
   }
 
+  /** Bytes on the wire for each row beyond its values', in a result that is read unordered. */
+  default double rowOverhead(List<Type> types, double rows, double roundTripSeconds) {
+    return 6 + speeds().valueOverhead() * types.size();
+  }
+
   /** Rough speeds, for the cost model. */
   Speeds speeds();
 

@@ -46,6 +46,11 @@ final class PackedRows implements RowSource {
     this.columns = new ByteBuffer[types.size()];
   }
 
+  /** On a near link or for few rows, packing takes longer than the bytes that it saves. */
+  static boolean pays(List<Type> types, double rows, double roundTripSeconds) {
+    return rows >= 5000 && roundTripSeconds >= 0.005 && suits(types);
+  }
+
   static boolean suits(List<Type> types) {
     return !types.isEmpty() && types.stream().allMatch(PackedRows::isShort);
   }

@@ -40,11 +40,6 @@ final class PostgresConnection extends JdbcConnection {
   private static final Set<String> FATAL =
       Set.of("57P01", "57P02", "57P03", "57P04", "57P05", "25P03");
 
-  /** On a link that answers faster than this, packing costs more time than its bytes would. */
-  private static final long SLOW_LINK_NANOS = 5_000_000;
-
-  private static final int WORTH_PACKING = 5000;
-
   private final Pipeline pipeline;
   private final PostgresDialect dialect;
   private boolean beginPending;
@@ -130,9 +125,7 @@ final class PostgresConnection extends JdbcConnection {
   @Override
   public RowSource queryUnordered(
       String sql, List<Type> types, Collection<Table> check, double expectedRows) {
-    return expectedRows >= WORTH_PACKING
-            && traffic().fastestTripNanos() >= SLOW_LINK_NANOS
-            && PackedRows.suits(types)
+    return PackedRows.pays(types, expectedRows, traffic().fastestTripNanos() / 1e9)
         ? new PackedRows(
             sql, types, (packing, packed) -> query(packing, packed, check, expectedRows))
         : query(sql, types, check, expectedRows);

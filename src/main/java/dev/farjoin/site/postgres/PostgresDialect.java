@@ -2,12 +2,7 @@ package dev.farjoin.site.postgres;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Range;
-import dev.farjoin.algebra.Column;
-import dev.farjoin.algebra.Expr;
-import dev.farjoin.algebra.Exprs;
-import dev.farjoin.algebra.Op;
 import dev.farjoin.algebra.Rel;
-import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.error.Failure;
@@ -24,7 +19,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -60,47 +54,7 @@ final class PostgresDialect extends SqlDialect {
 
   @Override
   public Optional<String> objection(Rel operator) {
-    if (operator instanceof Rel.Join join
-        && join.kind() == Rel.Join.Kind.FULL
-        && !join.conditions().isEmpty()
-        && join.conditions().stream().noneMatch(condition -> pairsSides(condition, join))) {
-      return Optional.of("PostgreSQL has no FULL JOIN without an equality");
-    }
-    if (operator instanceof Rel.Recursive recursive && !readsPlainly(recursive.step())) {
-      return Optional.of("PostgreSQL recurses only through filters and inner joins");
-    }
-    return super.objection(operator);
-  }
-
-  private static boolean pairsSides(Expr condition, Rel.Join join) {
-    if (!Exprs.is(condition, Op.EQUALS)
-        || Exprs.hasSubquery(condition)
-        || Exprs.isVolatile(condition)) {
-      return false;
-    }
-    Expr first = condition.args().get(0);
-    Expr second = condition.args().get(1);
-    return (isOf(first, join.left()) && isOf(second, join.right()))
-        || (isOf(second, join.left()) && isOf(first, join.right()));
-  }
-
-  private static boolean isOf(Expr expr, Rel side) {
-    Set<Column> used = Exprs.columns(expr);
-    return !used.isEmpty() && side.columns().containsAll(used);
-  }
-
-  /** Whether the step reads the last round once, and under nothing that PostgreSQL forbids. */
-  private static boolean readsPlainly(Rel step) {
-    List<Rel> ways = new ArrayList<>(step.inputs());
-    if (step instanceof Rel.Join join && join.kind() != Rel.Join.Kind.INNER) {
-      ways = join.kind() == Rel.Join.Kind.FULL ? List.of() : List.of(join.left());
-    } else if (!(step instanceof Rel.Join
-        || step instanceof Rel.Filter
-        || step instanceof Rel.Project)) {
-      return step instanceof Rel.LastRound;
-    }
-    return Rels.find(step, Rel.LastRound.class).size() == 1
-        && ways.stream().anyMatch(PostgresDialect::readsPlainly);
+    return PostgresLimits.objection(operator).or(() -> super.objection(operator));
   }
 
   @Override
@@ -135,6 +89,11 @@ final class PostgresDialect extends SqlDialect {
         && storage.deterministic()
         && kind != Type.Kind.TIME
         && kind != Type.Kind.TIMESTAMP_TZ;
+  }
+
+  @Override
+  public double rowOverhead(List<Type> types, double rows, double roundTripSeconds) {
+    return PackedRows.pays(types, rows, roundTripSeconds) ? 0 : 7 + 4 * types.size();
   }
 
   @Override
@@ -198,7 +157,7 @@ final class PostgresDialect extends SqlDialect {
         switch (storage.form()) {
           case PLAIN, SMALLINT -> column;
           case FITTED ->
-              guarded(
+              PostgresGuards.guarded(
                   "%s <> round(%s, %d) OR abs(%s) >= 1e%d"
                       .formatted(
                           column, column, type.scale(), column, type.precision() - type.scale()),
@@ -320,50 +279,8 @@ final class PostgresDialect extends SqlDialect {
         : typeName(type);
   }
 
-  /** PostgreSQL's own errors name no column, and it cuts off trailing spaces without one. */
   @Override
   protected Sql write(Table.Field field, Sql value) {
-    Storage storage = Storage.of(field);
-    Type type = field.type();
-    Sql.Stored source = value.stored();
-    boolean sameType = source != null && source.field().type().equals(type);
-    return switch (storage.form()) {
-      case FITTED, UNFITTED, UUID, CITEXT, OTHER ->
-          Sql.atom("CAST(" + value + " AS " + storage.typeName() + ")", type);
-      case SMALLINT, OID -> inRange(field, value, range(field).orElseThrow());
-      case PLAIN, PADDED -> {
-        if (type.kind() == Type.Kind.TEXT && type.precision() > 0 && !sameType) {
-          yield guarded(
-              "length(" + value + ") > " + type.precision(), Raised.tooLong(field), value);
-        }
-        yield type.kind() == Type.Kind.DECIMAL && value.type().precision() > type.precision()
-            ? guarded(
-                "abs(" + value + ") >= 1e" + (type.precision() - type.scale()),
-                Raised.outOfRange(field),
-                value)
-            : value;
-      }
-    };
-  }
-
-  private static Sql inRange(Table.Field field, Sql value, Range<BigDecimal> range) {
-    String outside =
-        value.operand() + " NOT BETWEEN " + range.lowerEndpoint() + " AND " + range.upperEndpoint();
-    return guarded(outside, Raised.outOfRange(field), value);
-  }
-
-  /**
-   * Raises by a cast that fails. The value is part of it so that it is not tried while planning.
-   */
-  private static Sql guarded(String wrong, String error, Sql value) {
-    return Sql.atom(
-        "CASE WHEN %s THEN CAST(CAST(%s || left(CAST(%s AS text), 0) AS integer) AS %s) ELSE %s END"
-            .formatted(
-                wrong,
-                PostgresTypes.quoted(error),
-                value,
-                PostgresTypes.name(value.type().kind()),
-                value),
-        value.type());
+    return PostgresGuards.write(field, value, range(field));
   }
 }

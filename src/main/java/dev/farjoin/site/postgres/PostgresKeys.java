@@ -14,12 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints a key filter in the form that suits its keys: ranges, a bitmap, or arrays. */
 final class PostgresKeys {
-  /** Fewer keys than this are always listed: a list is short, and lets an index find each. */
-  private static final int MANY_KEYS = 50_000;
-
-  /** A bitmap makes the server read the keys' whole range, so they must fill this part of it. */
-  private static final double DENSE = 1.0 / 32;
-
   private static final int FEW_RUNS = 8;
 
   private PostgresKeys() {}
@@ -88,8 +82,12 @@ final class PostgresKeys {
     return suitsBitmap(sorted.length, span) ? bitmap(value, sorted) : null;
   }
 
+  /**
+   * A bitmap makes the server read the keys' whole range, where a list lets an index find each. So
+   * the keys must be many and dense, and the fewer they are the denser.
+   */
   private static boolean suitsBitmap(double keys, double span) {
-    return keys >= MANY_KEYS && keys >= span * DENSE;
+    return (keys >= 10_000 && keys >= span / 8) || (keys >= 50_000 && keys >= span / 32);
   }
 
   /** The CASE keeps get_bit in bounds; with "= 1" the planner would expect almost no rows. */
