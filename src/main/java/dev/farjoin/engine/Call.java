@@ -251,13 +251,13 @@ final class Call implements WriteContext {
     connections.end(null);
     if (work != null) {
       work.edits().addAll(edits);
+      if (written != null) {
+        work.wrote(written);
+      }
       if (isAlone(work)) {
         committing = true;
         work.commit(connections.cancellation());
       }
-    }
-    if (written != null) {
-      instance().knowledge().forget(written);
     }
   }
 

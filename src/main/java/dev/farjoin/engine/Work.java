@@ -1,6 +1,7 @@
 package dev.farjoin.engine;
 
 import dev.farjoin.algebra.SiteId;
+import dev.farjoin.algebra.Table;
 import dev.farjoin.catalog.Edit;
 import dev.farjoin.exec.Cancellation;
 import dev.farjoin.exec.transaction.Transaction;
@@ -14,6 +15,7 @@ final class Work {
   private final Instance instance;
   private final Transaction transaction;
   private final List<Edit> edits = new ArrayList<>();
+  private final Set<Table> written = new HashSet<>();
   private final Set<SiteId> redefined = new HashSet<>();
 
   Work(Instance instance, Transaction.Scope scope) {
@@ -35,10 +37,17 @@ final class Work {
     return redefined;
   }
 
+  /** Until it commits, statistics are taken without its rows. */
+  void wrote(Table table) {
+    written.add(table);
+    instance.knowledge().forget(table);
+  }
+
   void commit(Cancellation cancellation) {
     try {
       transaction.commit(cancellation);
       instance.store().publish(edits);
+      written.forEach(instance.knowledge()::forget);
     } finally {
       redefined.forEach(instance.descriptions()::forget);
     }

@@ -8,7 +8,6 @@ import dev.farjoin.error.Failure;
 import dev.farjoin.exec.Cancellation;
 import dev.farjoin.site.Dialect;
 import dev.farjoin.site.Loader;
-import dev.farjoin.site.RowSink;
 import dev.farjoin.site.RowSource;
 import dev.farjoin.site.SiteConnection;
 import dev.farjoin.site.TableStatistics;
@@ -174,13 +173,13 @@ public final class Lease implements SiteConnection {
 
   @Override
   public RowSource query(String sql, List<Type> types, Collection<Table> check, double expected) {
-    return new Rows(sql, site -> site.query(sql, types, check, expected));
+    return stream(sql, site -> site.query(sql, types, check, expected));
   }
 
   @Override
   public RowSource queryUnordered(
       String sql, List<Type> types, Collection<Table> check, double expected) {
-    return new Rows(sql, site -> site.queryUnordered(sql, types, check, expected));
+    return stream(sql, site -> site.queryUnordered(sql, types, check, expected));
   }
 
   @Override
@@ -296,6 +295,13 @@ public final class Lease implements SiteConnection {
     }
   }
 
+  private RowSource stream(String sql, Function<SiteConnection, RowSource> open) {
+    connection();
+    RowSource rows = new LeasedRows(this, sql, open);
+    streaming = true;
+    return rows;
+  }
+
   private SiteConnection connection() {
     SiteConnection held = connection;
     if (held == null) {
@@ -325,8 +331,14 @@ public final class Lease implements SiteConnection {
     snapshot = begin;
   }
 
+  /** Notes that a stream has given a row, or its end; either rests on this connection. */
+  void fetched(boolean row) {
+    replaceable = false;
+    streaming = row;
+  }
+
   /** Returns where the request may be made again, and otherwise throws. */
-  private void replaceAfter(Failure failure) {
+  void replaceAfter(Failure failure) {
     if (isLoss(failure)) {
       lost = true;
     }
@@ -340,54 +352,6 @@ public final class Lease implements SiteConnection {
     SiteConnection fresh = adopt(pool.connect(cancellation));
     if (snapshot != null) {
       snapshot.accept(fresh);
-    }
-  }
-
-  /** A driver may notice a dead connection only at the first row. */
-  private final class Rows implements RowSource {
-    private final Function<SiteConnection, RowSource> open;
-    private final Meter.Call call;
-    private RowSource rows;
-    private long count;
-
-    Rows(String sql, Function<SiteConnection, RowSource> open) {
-      this.open = open;
-      connection();
-      call = meter.begin(sql);
-      try {
-        rows = request(open);
-      } catch (Failure failure) {
-        call.end(0);
-        throw failure;
-      }
-      streaming = true;
-    }
-
-    @Override
-    public boolean next(RowSink sink) {
-      try {
-        boolean more = rows.next(sink);
-        replaceable = false;
-        streaming = more;
-        if (more) {
-          count++;
-          meter.countRow();
-        }
-        return more;
-      } catch (Failure failure) {
-        replaceAfter(failure);
-        rows = request(open);
-        return next(sink);
-      }
-    }
-
-    @Override
-    public void close() {
-      try {
-        rows.close();
-      } finally {
-        call.end(count);
-      }
     }
   }
 }

@@ -147,7 +147,7 @@ public final class LinkPool implements AutoCloseable {
       if (!made.complete(connection)) {
         connection.close();
       }
-    } catch (RuntimeException | LinkageError failure) {
+    } catch (RuntimeException | Error failure) {
       made.completeExceptionally(failure);
     }
   }

@@ -1,0 +1,58 @@
+package dev.farjoin.exec.pool;
+
+import dev.farjoin.error.Failure;
+import dev.farjoin.site.RowSink;
+import dev.farjoin.site.RowSource;
+import dev.farjoin.site.SiteConnection;
+import java.util.function.Function;
+
+/**
+ * A lease's stream, which is counted, and opened again if its first row finds a dead connection.
+ */
+final class LeasedRows implements RowSource {
+  private final Lease lease;
+  private final Function<SiteConnection, RowSource> open;
+  private final Meter meter;
+  private final Meter.Call call;
+  private RowSource rows;
+  private long count;
+
+  LeasedRows(Lease lease, String sql, Function<SiteConnection, RowSource> open) {
+    this.lease = lease;
+    this.open = open;
+    meter = lease.meter();
+    call = meter.begin(sql);
+    try {
+      rows = lease.request(open);
+    } catch (Failure failure) {
+      call.end(0);
+      throw failure;
+    }
+  }
+
+  @Override
+  public boolean next(RowSink sink) {
+    try {
+      boolean more = rows.next(sink);
+      lease.fetched(more);
+      if (more) {
+        count++;
+        meter.countRow();
+      }
+      return more;
+    } catch (Failure failure) {
+      lease.replaceAfter(failure);
+      rows = lease.request(open);
+      return next(sink);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      rows.close();
+    } finally {
+      call.end(count);
+    }
+  }
+}
