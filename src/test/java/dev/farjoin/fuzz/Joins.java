@@ -118,11 +118,12 @@ final class Joins {
 
   private From lateral(From left, Scope around, boolean comma) {
     From right = derived(generator.queries.nested(left.in(around).inner(), null, 24));
-    Node joined =
-        comma
+    boolean outer = dice.percent(50);
+    String form = outer ? " LEFT JOIN LATERAL {0} ON TRUE" : " CROSS JOIN LATERAL {0}";
+    String apply = outer ? " OUTER APPLY {0}" : " CROSS APPLY {0}";
+    Node joined = comma
             ? text(", LATERAL {0}", right.node)
-            : text(
-                dice.word(" CROSS JOIN LATERAL {0}", " LEFT JOIN LATERAL {0} ON TRUE"), right.node);
+            : spelled(dice.percent(20) ? apply : form, form, right.node);
     return add(left, right, joined, null, left.count * Math.max(1, right.count / 2));
   }
 
@@ -195,7 +196,11 @@ final class Joins {
     if (around.nesting() > 0 && dice.percent(22)) {
       return derived(generator.queries.nested(around.beside(), null, room));
     }
-    return dice.percent(3) ? values() : table(room);
+    return switch (dice.weighted(95, 3, 2)) {
+      case 0 -> table(room);
+      case 1 -> values();
+      default -> generated();
+    };
   }
 
   From table(int room) {
@@ -228,6 +233,14 @@ final class Joins {
         text("({0})", Node.anyOf("VALUES ", ", ", rows)),
         new Rows(NOTHING, outputs, rows.size()),
         text(" (n, w)"));
+  }
+
+  private From generated() {
+    Node relation =
+        dice.percent(50)
+            ? text("generate_series(-1, 6)")
+            : spelled("(SELECT {0} FROM dual)", "(SELECT {0})", generator.expressions.constant(Sort.TINY));
+    return aliased(relation, new Rows(NOTHING, List.of(new Rows.Output("n", Sort.TINY, relation)), 8), text(" (n)"));
   }
 
   From derived(Rows rows) {

@@ -64,10 +64,14 @@ final class Queries {
 
   /** Orders by every column, so that ties are between equal rows. */
   Node order(Rows rows) {
+ return new Node.Items(" ORDER BY ", ", ", orderKeys(rows.outputs()));
+}
+
+  List<Node> orderKeys(List<Output> outputs) {
     List<Node> keys = new ArrayList<>();
     boolean ordinals = dice.percent(20);
-    for (Output output : dice.shuffled(rows.outputs())) {
-      String key = ordinals ? String.valueOf(rows.outputs().indexOf(output) + 1) : output.name();
+    for (Output output : dice.shuffled(outputs)) {
+      String key = ordinals ? String.valueOf(outputs.indexOf(output) + 1) : output.name();
       keys.add(
           new Part(
               output.tag(),
@@ -76,7 +80,7 @@ final class Queries {
                       + dice.word("", "", " DESC")
                       + dice.word("", "", "", " NULLS FIRST", " NULLS LAST"))));
     }
-    return new Node.Items(" ORDER BY ", ", ", keys);
+    return keys;
   }
 
   Node limit() {

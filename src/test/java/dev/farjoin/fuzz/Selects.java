@@ -96,6 +96,9 @@ final class Selects {
       outputs.add(wanted != null ? wanted.get(i) : output(i, sort));
       items.add(item);
     }
+    if (style == Style.PLAIN && dice.percent(10)) {
+      return new Rows(ranked(items, outputs, from, where, scope), outputs, count);
+    }
     Node distinct = dice.percent(10) ? optional(text("DISTINCT ")) : NOTHING;
     if (sets && (ranksGroups(grouping) || items.stream().anyMatch(Selects::ranksGroups))) {
       return select(from, around, wanted, Style.GROUPED);
@@ -109,6 +112,24 @@ final class Selects {
             text("{0}{1}", where, grouping)),
         outputs,
         count);
+  }
+
+  /** Keeps some of the rows, by a column that need not be among those selected. */
+  private Node ranked(List<Node> items, List<Output> outputs, From from, Node where, Scope scope) {
+    Node key = dice.pick(from.columns());
+    Node keys = text(" ORDER BY {0}" + dice.word("", " DESC", " NULLS FIRST"), key);
+    Node rest = new Node.Items(", ", ", ", generator.queries.orderKeys(outputs));
+    int form = dice.weighted(4, 1, 1, expressions.isPortable() ? 0 : 2);
+    Node end =
+        switch (form) {
+          case 0 -> text("{0}{1}{2}", keys, rest, generator.queries.limit());
+          case 1 -> text("{0}{1}", keys, rest);
+          case 2 -> text("{0} FETCH FIRST " + dice.between(1, 5) + " ROWS WITH TIES", keys);
+          default -> expressions.apply("qualify", null, scope.withoutSubqueries(), 1);
+        };
+    Node start = text("{0}{1}", hints(from), form == 1 ? text("DISTINCT ON ({0}) ", key) : NOTHING);
+    Node block = block(start, items, outputs, from, text("{0} {1}", where, end));
+    return new Node.Block(text("SELECT * FROM ({0}) " + generator.newName("r"), block));
   }
 
   /** Farjoin refuses these aggregates by name where there are grouping sets. */

@@ -74,9 +74,9 @@ record Verdict(Map<Mode, Outcome> outcomes, Fault fault) {
             .lines()
             .findFirst()
             .orElse("")
-            .replaceAll("_(fast|thin|far)\\b", "")
-            .replaceAll("(?<!link )([\"'`]).*", "")
-            .replaceAll("\\w*\\d[\\w.]*", "N");
+            .replaceAll("\"(\\w+)_(fast|thin|far)\"", "$1")
+            .replaceAll("[\"'`].*", "")
+            .replaceAll("\\b(?!h2)\\w*\\d[\\w.]*", "N");
     return failure.state() + " " + words.substring(0, Math.min(words.length(), 90));
   }
 }
