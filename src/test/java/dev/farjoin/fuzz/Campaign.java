@@ -1,5 +1,6 @@
 package dev.farjoin.fuzz;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import dev.farjoin.fuzz.Federation.Mode;
@@ -10,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Runs trials by seed. A seed fixes the query, and which set of tables it runs on. */
 final class Campaign {
@@ -22,6 +24,8 @@ final class Campaign {
 
   final Coverage coverage = new Coverage();
   final Multiset<Fault> faults = ConcurrentHashMultiset.create();
+  private final AtomicLong done = new AtomicLong();
+  private final Stopwatch clock = Stopwatch.createStarted();
   private final int explainEvery;
 
   Campaign(int explainEvery) {
@@ -36,20 +40,11 @@ final class Campaign {
         Federation scratch = new Federation()) {
       for (long seed = Math.max(first, dataSet * SEEDS_A_DATA_SET); seed <= last; seed++) {
         Trial trial = Trial.generate(tables, seed);
-        long t0 = System.nanoTime();
         Verdict verdict = Verdict.of(trial, federation);
-        if (System.nanoTime() - t0 > 6e9)
-          System.out.println(
-              "SLOW " + seed + " " + trial.shape() + " " + (System.nanoTime() - t0) / 1000000);
-        if (seed % 500 == 499)
-          System.out.println(
-              "AT "
-                  + seed
-                  + " "
-                  + java.time.LocalTime.now()
-                  + " cpu "
-                  + ProcessHandle.current().info().totalCpuDuration().get());
         coverage.add(trial, verdict);
+        if (done.incrementAndGet() % 1000 == 0) {
+          System.out.printf("%d queries, %d differences, %s%n", done.get(), faults.size(), clock);
+        }
         if (verdict.fault() != null) {
           report(seed, new Find(trial, tables), verdict.fault(), federation, scratch);
         } else if (seed % explainEvery == 0) {
@@ -59,8 +54,7 @@ final class Campaign {
         }
       }
     }
-    System.out.printf(
-        "Data set %d is done, to seed %d; %d differences so far.%n", dataSet, last, faults.size());
+    System.out.printf("Data set %d is done, to seed %d.%n", dataSet, last);
   }
 
   private void report(

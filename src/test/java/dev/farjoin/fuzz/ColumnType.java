@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** What a column holds, and the ways in which each database's users would declare it. */
+@SuppressWarnings("ImmutableEnumChecker") // Its lists cannot be changed.
 enum ColumnType {
   // The local type, then those of PostgreSQL, MariaDB, SQLite, H2 and DuckDB; "" where it has none.
   FLAG(Sort.BOOL, "BOOLEAN", "boolean", "BIT(1)", "BOOLEAN", "BOOLEAN", "BOOLEAN"),
@@ -148,7 +149,7 @@ enum ColumnType {
       "TIMESTAMP"),
   SECONDS(
       Sort.TIMESTAMP,
-      value -> ((LocalDateTime) value).getNano() == 0,
+      value -> ((LocalDateTime) value).withNano(0).equals(value),
       "TIMESTAMP",
       "timestamp(0)",
       "DATETIME",

@@ -12,7 +12,19 @@ import org.junit.jupiter.api.Test;
 
 /** Generated queries give the same result wherever their tables are; see docs/testing.md. */
 class DifferentialTest {
-  private static final int QUICK = 600;
+  private static final int QUICK = 500;
+
+  /** A generator that never led to these would prove little. */
+  private static final String[] REACHED = {
+    "plan: whole statement at a link",
+    "plan: relation shipped",
+    "plan: reduced by keys",
+    "plan: semi-join",
+    "plan: anti-join",
+    "plan: hint DRIVING_SITE used",
+    "plan: hint USE_NL used",
+    "queries also answered by PostgreSQL alone"
+  };
 
   @Test
   void everyModeAgrees() throws Exception {
@@ -35,5 +47,8 @@ class DifferentialTest {
     }
     campaign.coverage.counts().forEach((what, count) -> System.out.printf("%7d %s%n", count, what));
     assertThat(campaign.faults).as("differences, each with a script in target/fuzz").isEmpty();
+    if (queries >= QUICK) {
+      assertThat(campaign.coverage.counts()).containsKeys(REACHED);
+    }
   }
 }

@@ -38,7 +38,7 @@ record Outcome(List<Object[]> rows, Failure failure) {
   }
 
   private static boolean isNear(Object a, Object b) {
-    return a instanceof Number x && b instanceof Number y
+    return (a instanceof Number x && b instanceof Number y)
         ? DoubleMath.fuzzyEquals(
             x.doubleValue(), y.doubleValue(), 1e-9 * Math.max(1, Math.abs(x.doubleValue())))
         : key(a).equals(key(b));

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * A type and a range within it, with its edge values. The grammar applies an operator only to sorts
  * on which it cannot fail, which is how a query is known to be free of errors.
  */
+@SuppressWarnings("ImmutableEnumChecker") // Its lists cannot be changed.
 enum Sort {
   BOOL("BOOLEAN", List.of(true, false)),
   /** Positions and counts. */

@@ -60,6 +60,8 @@ final class DuckNumbers {
         .add(Op.SQRT, all(ANY), "sqrt({0})")
         .add(Op.LN, all(ANY), "ln({0})")
         .add(Op.RANDOM, all(ANY), "random()")
+        // DuckDB moves a minus sign to the other side of a comparison, which is wrong for NaN.
+        .add(Op.NEGATE, all(APPROXIMATE), "{0} * CAST(-1 AS {type})")
         .add(Op.NEGATE, all(ANY), call -> call.format("-{0}", as(call.arg(0), call.type())))
         .add(Op.ABS, all(ANY), call -> call.format("abs({0})", as(call.arg(0), call.type())))
         .add(Op.SIGN, all(ANY), "CAST(sign({0}) AS INTEGER)")

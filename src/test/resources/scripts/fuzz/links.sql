@@ -1,0 +1,31 @@
+# Faults that generated queries found at one database. Each is tried at them all.
+site there postgres|mariadb|sqlite|h2|duckdb
+
+at there
+CREATE TABLE t (id INT PRIMARY KEY, k INT, s VARCHAR(20));
+CREATE INDEX t_k ON t (k);
+INSERT INTO t VALUES (1, 0, 'a'), (2, 1, 'A'), (3, 1, '10'), (4, NULL, NULL)
+
+statement
+ALTER DATABASE LINK there WITH (latency = '1ms', bandwidth = '10kbit/s');
+CREATE TABLE here (k INTEGER, s VARCHAR);
+INSERT INTO here VALUES (1, 'a'), (2, '10'), (3, 'b')
+
+# MariaDB rounds the value that it looks up in an index.
+query
+SELECT id FROM t@there WHERE k = -0.01
+----
+
+# H2 takes an outer column in a subquery's HAVING for an ungrouped one.
+query
+SELECT /*+ DRIVING_SITE(t) */ DISTINCT h.s FROM here h
+WHERE EXISTS (SELECT /*+ DRIVING_SITE(t) */ 1 FROM t@there t GROUP BY t.s HAVING t.s = h.s OR t.s IS NULL AND h.s IS NULL)
+----
+a
+10
+
+# H2 fails on aggregates in an IN list.
+query
+SELECT CASE WHEN SUM(7) FILTER (WHERE k = 1) <= 3 THEN 1 ELSE MAX(2) FILTER (WHERE true) END
+FROM t@there GROUP BY s HAVING -1000 IN (SUM(7), MAX(3))
+----

@@ -1,0 +1,41 @@
+# Faults that generated queries found with every table local.
+
+statement
+CREATE TABLE pairs AS SELECT MOD(n, 3) + 1 AS a, MOD(n, 4) + 1 AS b FROM generate_series(0, 179) g (n);
+CREATE TABLE reals AS SELECT CAST(v AS DOUBLE) AS x FROM (VALUES ('1'), ('NaN')) t (v)
+
+# From 16 rows up, DuckDB on Arm misjudges a comparison of two 128-bit decimals that is used as a value.
+query
+SELECT a >= 0.9 * b, COUNT(*), COUNT(*) FILTER (WHERE a / 1 = b / 1) FROM pairs GROUP BY 1
+----
+true | 90 | 45
+false | 90 | 0
+
+query
+SELECT COUNT(*) FROM pairs WHERE a / 1 NOT IN (b / 1, 3)
+----
+90
+
+# NaN is above every number, and so is its negative.
+query
+SELECT x FROM reals WHERE -x < CAST('NaN' AS DOUBLE)
+----
+1.0
+
+query
+SELECT x FROM reals WHERE -x > 0
+----
+NaN
+
+# A parenthesis before ORDER BY need not hold a query.
+query
+SELECT GROUP_CONCAT((a || b) ORDER BY b) FROM (SELECT DISTINCT a, b FROM pairs WHERE a = 1)
+----
+11,12,13,14
+
+# A NULL that is cast keeps its type.
+query
+SELECT MIN('a') FROM pairs UNION SELECT MAX(CAST(NULL AS VARCHAR)) FROM pairs
+----
+a
+NULL
