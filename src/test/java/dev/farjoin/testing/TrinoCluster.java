@@ -41,18 +41,51 @@ public final class TrinoCluster implements AutoCloseable {
 
   private TrinoCluster() throws IOException {}
 
+  /** One JVM: its options, and its properties beyond the common ones. */
+  private record Node(String name, List<String> options, Map<String, String> config) {
+    static Node small(String name, Map<String, String> config) {
+      return new Node(
+          name,
+          List.of("-Xmx1200m", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"),
+          config);
+    }
+  }
+
   /**
    * Has the writable catalog {@code memory}, and these.
    *
    * @param catalogs each one's properties by its name
    */
   public static TrinoCluster start(Map<String, Map<String, String>> catalogs) {
+    Map<String, String> coordinator =
+        Map.of(
+            "coordinator", "true",
+            "node-scheduler.include-coordinator", "false",
+            "query.remote-task.max-error-duration", "10s");
+    return start(
+        catalogs,
+        List.of(
+            Node.small("coordinator", coordinator),
+            Node.small("worker", Map.of("coordinator", "false"))));
+  }
+
+  /** One node that does all the work at full speed, to be measured. */
+  public static TrinoCluster startAlone(
+      Map<String, Map<String, String>> catalogs, int heapGigabytes, Map<String, String> settings) {
+    Map<String, String> config = new HashMap<>(settings);
+    config.put("coordinator", "true");
+    config.put("query.max-memory-per-node", heapGigabytes * 512 + "MB");
+    List<String> options = List.of("-Xmx" + heapGigabytes + "g", "-XX:ReservedCodeCacheSize=512m");
+    return start(catalogs, List.of(new Node("coordinator", options, config)));
+  }
+
+  private static TrinoCluster start(Map<String, Map<String, String>> catalogs, List<Node> wanted) {
     Map<String, Map<String, String>> all = new HashMap<>(catalogs);
     all.put("memory", Map.of("connector.name", "memory"));
     try {
       TrinoCluster cluster = new TrinoCluster();
       Runtime.getRuntime().addShutdownHook(cluster.cleaner);
-      cluster.launch(all);
+      cluster.launch(all, wanted);
       return cluster;
     } catch (IOException | InterruptedException e) {
       throw new AssertionError("Trino did not start", e);
@@ -113,7 +146,7 @@ public final class TrinoCluster implements AutoCloseable {
     }
   }
 
-  private void launch(Map<String, Map<String, String>> catalogs)
+  private void launch(Map<String, Map<String, String>> catalogs, List<Node> wanted)
       throws IOException, InterruptedException {
     Path home = unpack();
     Files.createDirectories(folder.resolve("plugin"));
@@ -128,22 +161,13 @@ public final class TrinoCluster implements AutoCloseable {
         }
       }
     }
-    node(
-        home,
-        "coordinator",
-        port,
-        Map.of(
-            "coordinator",
-            "true",
-            "node-scheduler.include-coordinator",
-            "false",
-            "query.remote-task.max-error-duration",
-            "10s"));
-    node(home, "worker", freePort(), Map.of("coordinator", "false"));
+    for (Node node : wanted) {
+      node(home, node, nodes.isEmpty() ? port : freePort());
+    }
     long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(5);
     while (!isReady()) {
       if (nodes.get(0).waitFor(1, TimeUnit.SECONDS)
-          || !nodes.get(1).isAlive()
+          || !nodes.stream().allMatch(Process::isAlive)
           || System.nanoTime() > deadline) {
         throw new AssertionError(
             "Trino did not start:\n" + Files.readString(folder.resolve("log")));
@@ -157,15 +181,15 @@ public final class TrinoCluster implements AutoCloseable {
         ResultSet active =
             statement.executeQuery(
                 "SELECT count(*) FROM system.runtime.nodes WHERE state = 'active'")) {
-      return active.next() && active.getInt(1) == 2;
+      return active.next() && active.getInt(1) == nodes.size();
     } catch (SQLException starting) {
       return false;
     }
   }
 
-  private void node(Path home, String name, int httpPort, Map<String, String> own)
-      throws IOException {
-    Map<String, String> config = new HashMap<>(own);
+  private void node(Path home, Node node, int httpPort) throws IOException {
+    String name = node.name();
+    Map<String, String> config = new HashMap<>(node.config());
     config.put("node.id", name);
     config.put("node.environment", "test");
     config.put("node.bind-ip", "127.0.0.1");
@@ -173,21 +197,21 @@ public final class TrinoCluster implements AutoCloseable {
     config.put("http-server.http.port", Integer.toString(httpPort));
     config.put("http-server.log.enabled", "false");
     config.put("discovery.uri", "http://127.0.0.1:" + port);
-    config.put("query.max-memory-per-node", "700MB");
+    config.putIfAbsent("query.max-memory-per-node", "700MB");
     write(folder.resolve(name + ".properties"), config);
+    List<String> command = new ArrayList<>(List.of(java()));
+    command.addAll(node.options());
     nodes.add(
         new ProcessBuilder(
-                java(),
-                "-Xmx1200m",
-                "-XX:+UseG1GC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:ReservedCodeCacheSize=256m",
-                "-Djdk.attach.allowAttachSelf=true",
-                "-XX:+EnableDynamicAgentLoading",
-                "-Dconfig=" + name + ".properties",
-                "-cp",
-                home.resolve("lib") + "/*",
-                "io.trino.server.TrinoServer")
+                Server.words(
+                    command,
+                    "-XX:+UseG1GC",
+                    "-Djdk.attach.allowAttachSelf=true",
+                    "-XX:+EnableDynamicAgentLoading",
+                    "-Dconfig=" + name + ".properties",
+                    "-cp",
+                    home.resolve("lib") + "/*",
+                    "io.trino.server.TrinoServer"))
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("log").toFile()))

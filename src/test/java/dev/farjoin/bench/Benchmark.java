@@ -1,0 +1,151 @@
+package dev.farjoin.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** What {@code ./bench} runs. */
+@Command(
+    name = "bench",
+    scope = ScopeType.INHERIT,
+    showDefaultValues = true,
+    sortOptions = false,
+    description =
+        "Runs TPC-H over three PostgreSQL links, beside Farjoin's peers, and checks the answers."
+            + " The commands measure other things.")
+public final class Benchmark implements Callable<Integer> {
+  private static final double COPY_MILLIONS = 2;
+  private static final double WRITE_MILLIONS = 0.2;
+
+  @Option(names = "--help", usageHelp = true, scope = ScopeType.INHERIT, description = "This text.")
+  boolean help;
+
+  @Option(names = "--scale", scope = ScopeType.INHERIT, description = "Scale factor of all data.")
+  double scale = 1;
+
+  @Option(names = "--folder", scope = ScopeType.INHERIT, description = "Keeps data and results.")
+  Path folder = Path.of(System.getProperty("java.io.tmpdir"), "farjoin-bench");
+
+  @Option(names = "--runs", scope = ScopeType.INHERIT, description = "The best run counts.")
+  int runs = 2;
+
+  @Option(names = "--cases", scope = ScopeType.INHERIT, description = "A regular expression.")
+  String cases = ".*";
+
+  @Option(names = "--engines", split = ",", description = "Of ${COMPLETION-CANDIDATES}.")
+  List<Engine> engines = List.of(Engine.POSTGRES, Engine.FARJOIN, Engine.FDW, Engine.FDW_BULK);
+
+  @Option(names = "--networks", split = ",", description = "Of ${COMPLETION-CANDIDATES}.")
+  List<Network> networks = List.of(Network.LAN, Network.WAN);
+
+  @Option(names = "--timeout", description = "Seconds allowed a statement.")
+  int timeout = 20;
+
+  private final CommandLine commandLine = new CommandLine(this);
+
+  private interface Experiment {
+    Table measure(Workspace workspace) throws Exception;
+  }
+
+  public static void main(String[] arguments) {
+    System.exit(run(arguments));
+  }
+
+  static int run(String... arguments) {
+    return new Benchmark()
+        .commandLine
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> {
+              command.getErr().println("bench: " + failure);
+              return 1;
+            })
+        .execute(arguments);
+  }
+
+  /** Fails if Farjoin gave a wrong answer or none. */
+  @Override
+  public Integer call() throws Exception {
+    try (Workspace workspace = open()) {
+      TpchRun run = new TpchRun(workspace, cases, runs, timeout);
+      boolean right = true;
+      for (Engine engine : engines) {
+        right &= run.measure(engine, networks) || engine != Engine.FARJOIN;
+      }
+      System.out.println("\n" + new TpchReport(Results.read(workspace.files())).summary());
+      return right ? 0 : 1;
+    }
+  }
+
+  @Command(description = "Loads the data for every command but memory, and measures nothing.")
+  void load() throws Exception {
+    try (Workspace workspace = open()) {
+      workspace.tpch();
+      workspace.events(workspace.scaled(COPY_MILLIONS));
+      workspace.events(workspace.scaled(WRITE_MILLIONS));
+      Planning.load(workspace);
+    }
+  }
+
+  @Command(description = "A warm primary-key look-up, beside plain JDBC.")
+  void lookup() throws Exception {
+    keep("lookup", Lookups::measure);
+  }
+
+  @Command(description = "The launcher's start, beside a bare program that opens DuckDB.")
+  void start() throws Exception {
+    keep("start", ColdStart.measure());
+  }
+
+  @Command(description = "Copying a remote table, beside the wire's own time.")
+  void copy() throws Exception {
+    keep("copy", workspace -> Transfers.copy(workspace, workspace.scaled(COPY_MILLIONS), runs));
+  }
+
+  @Command(description = "Writing to PostgreSQL, beside postgres_fdw.")
+  void write() throws Exception {
+    keep("write", workspace -> Transfers.write(workspace, workspace.scaled(WRITE_MILLIONS), runs));
+  }
+
+  @Command(description = "Planning joins of 30 tables across three links.")
+  void plan() throws Exception {
+    keep("plan", Planning::measure);
+  }
+
+  @Command(description = "Copies and joins that outgrow a 256 MB heap and 1 GB for local work.")
+  void memory() throws Exception {
+    keep("memory", workspace -> LittleMemory.measure(workspace, cases));
+  }
+
+  @Command(description = "Writes the results so far, and their chart, into the manual.")
+  void report(@Option(names = "--page", defaultValue = "docs/performance.md") Path page)
+      throws IOException {
+    Page.fill(page, Workspace.files(folder, scale));
+  }
+
+  private Workspace open() throws Exception {
+    if (!(scale > 0) || runs < 1 || timeout < 1) {
+      throw new ParameterException(commandLine, "--scale, --runs and --timeout must be positive");
+    }
+    return new Workspace(folder, scale);
+  }
+
+  private void keep(String name, Experiment experiment) throws Exception {
+    try (Workspace workspace = open()) {
+      keep(name, experiment.measure(workspace));
+    }
+  }
+
+  private void keep(String name, Table table) throws IOException {
+    System.out.println(table);
+    Path files = Files.createDirectories(Workspace.files(folder, scale));
+    Files.writeString(files.resolve(name + ".md"), table.toString());
+  }
+}

@@ -1,0 +1,128 @@
+package dev.farjoin.bench;
+
+import static dev.farjoin.testing.Jdbc.run;
+
+import dev.farjoin.bench.Results.Result;
+import dev.farjoin.testing.Answer;
+import dev.farjoin.testing.Relay;
+import dev.farjoin.testing.Server;
+import dev.farjoin.testing.Tpch;
+import dev.farjoin.testing.TrinoCluster;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
+
+/** Times the TPC-H queries on one engine after another, and records each result as it comes. */
+final class TpchRun {
+  private final Workspace workspace;
+  private final List<Answer> answers;
+  private final int[] queries;
+  private final int runs;
+  private final int timeout;
+
+  TpchRun(Workspace workspace, String cases, int runs, int timeout) throws Exception {
+    this.workspace = workspace;
+    this.runs = runs;
+    this.timeout = timeout;
+    queries =
+        IntStream.rangeClosed(1, Tpch.QUERIES).filter(q -> ("q" + q).matches(cases)).toArray();
+    if (queries.length == 0) {
+      throw new IllegalArgumentException("none of q1 to q22 matches " + cases);
+    }
+    answers = workspace.tpch();
+    workspace.warm();
+    System.out.println(Results.HEADING);
+  }
+
+  /** Whether every answer was right. */
+  boolean measure(Engine engine, List<Network> networks) throws IOException, SQLException {
+    boolean right = true;
+    try (Wires wires = new Wires(workspace);
+        TrinoCluster trino = engine == Engine.TRINO ? wires.trino() : null) {
+      for (Network network : engine == Engine.POSTGRES ? List.of(Network.NONE) : networks) {
+        try (Connection connection = open(engine, wires.shape(network), trino)) {
+          for (int query : queries) {
+            Result best = once(engine, network, connection, wires, query);
+            for (int run = 1; run < runs && isWorthRepeating(best); run++) {
+              Result next = once(engine, network, connection, wires, query);
+              best = next.seconds() < best.seconds() || isWorse(next, best) ? next : best;
+            }
+            System.out.println(best.line());
+            Results.merge(workspace.files(), best);
+            right &= best.isRight();
+          }
+        }
+      }
+    }
+    return right;
+  }
+
+  private boolean isWorthRepeating(Result result) {
+    return result.seconds() < timeout / 2.0
+        && (result.isRight() || result.engine() != Engine.FARJOIN)
+        && !result.failed();
+  }
+
+  /** A good run does not hide a wrong one. */
+  private static boolean isWorse(Result next, Result best) {
+    return best.isRight() && !next.isRight() && !next.timedOut();
+  }
+
+  private Connection open(Engine engine, Wires wires, TrinoCluster trino) throws SQLException {
+    return switch (engine) {
+      case POSTGRES -> workspace.connect();
+      case FARJOIN -> define(wires.farjoin(Server.READER), (table, link) -> table + "@" + link);
+      case FDW, FDW_BULK -> {
+        Connection hub = define(wires.fdw(Server.READER), (table, link) -> link + "." + table);
+        run(hub, "ANALYZE nation, region", "SET enable_nestloop = " + (engine == Engine.FDW));
+        yield hub;
+      }
+      case TRINO -> {
+        trino.execute("DROP SCHEMA IF EXISTS memory.tpch CASCADE", "CREATE SCHEMA memory.tpch");
+        Connection connection = trino.connect();
+        connection.setSchema("tpch");
+        yield define(connection, (table, link) -> link + ".public." + table);
+      }
+    };
+  }
+
+  private static Connection define(Connection connection, BinaryOperator<String> spelling)
+      throws SQLException {
+    run(connection, Tpch.definitions(spelling).toArray(String[]::new));
+    return connection;
+  }
+
+  private Result once(Engine engine, Network network, Connection connection, Wires wires, int query)
+      throws IOException, SQLException {
+    List<String> statements = Tpch.statements(query);
+    long bytes = wires.total(Relay::bytes);
+    long roundTrips = wires.total(Relay::roundTrips);
+    long start = System.nanoTime();
+    double seconds;
+    String verdict;
+    try {
+      Answer answer = Answer.of(connection, statements, timeout);
+      seconds = Clock.since(start);
+      verdict =
+          answer
+              .differenceFrom(answers.get(query - 1))
+              .map(difference -> "differs: " + difference)
+              .orElse(Results.RIGHT);
+    } catch (SQLException failure) {
+      seconds = Math.min(timeout, Clock.since(start));
+      verdict = seconds < timeout ? Results.FAILED + failure.getMessage() : Results.TIMED_OUT;
+      workspace.cancelLeftovers();
+    }
+    return new Result(
+        engine,
+        network,
+        query,
+        seconds,
+        wires.total(Relay::bytes) - bytes,
+        wires.total(Relay::roundTrips) - roundTrips,
+        verdict);
+  }
+}
