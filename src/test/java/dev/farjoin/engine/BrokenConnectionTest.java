@@ -8,20 +8,20 @@ import static dev.farjoin.testing.Sessions.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.api.Timeout;
 import dev.farjoin.error.Failure;
 import dev.farjoin.testing.Relay;
 import dev.farjoin.testing.Site;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Cuts a link's connection at every exchange of a piece of work, one after the other. */
@@ -192,11 +192,13 @@ class BrokenConnectionTest {
   @Timeout(value = 40, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void aTimeOutEndsTheWaitForALinkThatHasFallenSilent() {
     pg.execute("CREATE TABLE t (n INTEGER)");
-    String sql = "SELECT n FROM t@pg";
+    maria.execute("CREATE TABLE t (n INTEGER)");
+    String sql = "SELECT n FROM t@pg UNION ALL SELECT n FROM t@maria";
     run(session, "ALTER DATABASE LINK pg WITH (connect_timeout = 1)");
+    run(session, "ALTER DATABASE LINK maria WITH (connect_timeout = 1)");
     run(session, sql, "SET statement_timeout = '200ms'");
     CountDownLatch heard = new CountDownLatch(1);
-    for (Relay relay : List.of(toPg)) {
+    for (Relay relay : List.of(toPg, toMaria)) {
       relay.observe(
           (request, data, exchange) -> {
             Uninterruptibles.awaitUninterruptibly(heard);

@@ -167,6 +167,8 @@ final class H2Connection extends FittingConnection {
 
   @Override
   public void close() {
+    // Closed in the usual order, the driver would roll a prepared transaction back.
+    closeQuietly(() -> jdbc().unwrap(org.h2.jdbc.JdbcConnection.class).getSession().close());
     closeQuietly(xa::close);
     super.close();
   }

@@ -169,6 +169,16 @@ final class H2Dialect extends CommonDialect {
     return !column.isBareColumn() || (settings.collated() && isText(column.type()));
   }
 
+  /** In a list, H2 matches a CHAR only with its padding. */
+  @Override
+  protected Optional<Sql> lookUp(Sql.Stored column, List<Sql> values) {
+    Type type = column.field().type();
+    boolean padded = Storage.of(column.field()).declared().equals("CHARACTER");
+    String cast = "CAST({0} AS CHAR(" + Math.max(1, type.precision()) + "))";
+    return super.lookUp(
+        column, padded ? values.stream().map(value -> format(cast, type, value)).toList() : values);
+  }
+
   @Override
   protected Optional<Sql> lookUpPrefix(Sql.Stored column, String prefix) {
     if (settings.collated() || !Storage.of(column.field()).read().equals("{0}")) {
@@ -181,8 +191,6 @@ final class H2Dialect extends CommonDialect {
   }
 
   // Clauses.
-
-  
 
   @Override
   protected String sortKey(Sql value, boolean descending, boolean nullsFirst) {

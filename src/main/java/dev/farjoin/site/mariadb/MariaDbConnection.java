@@ -4,7 +4,6 @@ import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.error.Failure;
 import dev.farjoin.error.SchemaChanged;
-import dev.farjoin.site.Change;
 import dev.farjoin.site.Endpoint;
 import dev.farjoin.site.Loader;
 import dev.farjoin.site.RowSource;
@@ -12,10 +11,12 @@ import dev.farjoin.site.TableStatistics;
 import dev.farjoin.site.common.Alarm;
 import dev.farjoin.site.common.FittingConnection;
 import dev.farjoin.site.common.Storage;
+import dev.farjoin.site.jdbc.JdbcConnection;
 import dev.farjoin.site.jdbc.JdbcTransactions;
 import dev.farjoin.site.jdbc.ValueReader;
 import dev.farjoin.site.sql.Literals;
 import dev.farjoin.site.sql.SqlDialect;
+import java.net.Socket;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -28,7 +29,9 @@ import java.time.temporal.Temporal;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.client.ServerVersion;
 
@@ -39,6 +42,7 @@ final class MariaDbConnection extends FittingConnection {
   private final MariaDbCatalog catalog = new MariaDbCatalog(this);
   private final MariaDbDialect dialect;
   private final Release release;
+  private final Optional<Socket> socket = Sockets.takeLatest();
   private boolean snapshotWanted;
   private boolean snapshotOpen;
 
@@ -77,7 +81,7 @@ final class MariaDbConnection extends FittingConnection {
         // become a table whose columns have its first row's lengths.
         + (recentMariaDb
             ? ", optimizer_switch = 'subquery_cache=off', join_cache_level = 4, default_regex_flags"
-                  + " = ''"
+                + " = ''"
                 + (version >= 100318 ? ", in_predicate_conversion_threshold = 0" : "")
             : "");
   }
@@ -195,6 +199,12 @@ final class MariaDbConnection extends FittingConnection {
     }
   }
 
+  @Override
+  public void abort() {
+    markBroken();
+    socket.ifPresentOrElse(JdbcConnection::closeQuietly, super::abort);
+  }
+
   /** The driver's own cancel does nothing between two fetches. */
   @Override
   protected void abandon(Statement statement) throws SQLException {
@@ -230,16 +240,16 @@ final class MariaDbConnection extends FittingConnection {
   }
 
   @Override
-  public long execute(Change change, Collection<Table> check) {
+  public long execute(String sql, Collection<Table> check) {
     requireWritable();
-    if (change instanceof Change.Insert insert) {
-      catalog.requireTransactions(insert.table());
-    } else if (change instanceof Change.Update update) {
-      catalog.requireTransactions(update.target().table());
-    } else if (change instanceof Change.Delete delete) {
-      catalog.requireTransactions(delete.target().table());
+    for (Table table : check) {
+      String target = dialect.path(table.path()) + " ";
+      if (Stream.of("INSERT INTO ", "UPDATE ", "DELETE t1 FROM ")
+          .anyMatch(verb -> sql.startsWith(verb + target))) {
+        catalog.requireTransactions(table);
+      }
     }
-    return super.execute(change, check);
+    return super.execute(sql, check);
   }
 
   @Override

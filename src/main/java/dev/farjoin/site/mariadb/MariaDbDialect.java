@@ -38,6 +38,13 @@ final class MariaDbDialect extends CommonDialect {
 
   private static final String NO_LIMIT = "18446744073709551615";
   private static final int ROWS_AS_SELECTS = 8;
+
+  /** In every character set, and of weight in every collation. */
+  private static final CharMatcher PLAIN =
+      CharMatcher.inRange('0', '9')
+          .or(CharMatcher.inRange('a', 'z'))
+          .or(CharMatcher.inRange('A', 'Z'));
+
   private static final Pattern UUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -299,11 +306,7 @@ final class MariaDbDialect extends CommonDialect {
   private Sql collated(Sql value, String collation) {
     String set = MariaDbTypes.characterSet(collation);
     if (value.value() instanceof String text
-        && (set.equals("utf8mb4")
-            || CharMatcher.inRange(' ', '?')
-                .or(CharMatcher.inRange('a', 'z'))
-                .or(CharMatcher.inRange('A', 'Z'))
-                .matchesAllOf(text))) {
+        && (set.equals("utf8mb4") || PLAIN.or(CharMatcher.inRange(' ', '?')).matchesAllOf(text))) {
       return value;
     }
     String characters =
@@ -312,14 +315,21 @@ final class MariaDbDialect extends CommonDialect {
         "CONVERT(" + characters + " USING " + set + ") COLLATE " + collation, value.type());
   }
 
-  /** An index's range for a prefix can end short of the characters past U+FFFF that follow it. */
+  /**
+   * An index's range for a prefix can miss the rows in which a control character, or one past
+   * U+FFFF, comes next. So the prefix is cut before its last plain letter or digit.
+   */
   @Override
   protected Optional<Sql> lookUpPrefix(Sql.Stored column, String prefix) {
     Optional<String> collation = MariaDbTypes.collation(column.field());
-    if (collation.isEmpty() || Storage.of(column.field()).lookup() == Storage.Lookup.NONE) {
+    int cut = PLAIN.lastIndexIn(prefix);
+    if (cut < 1
+        || collation.isEmpty()
+        || Storage.of(column.field()).lookup() == Storage.Lookup.NONE) {
       return Optional.empty();
     }
-    String pattern = new LikePattern(prefix.codePoints().boxed().toList()).escaped("") + "%";
+    String pattern =
+        new LikePattern(prefix.substring(0, cut).codePoints().boxed().toList()).escaped("") + "%";
     return Optional.of(
         Sql.condition(
             column.reference()

@@ -20,6 +20,8 @@ public final class MariaDbVendor implements Vendor {
     Properties properties = new Properties();
     properties.put("connectTimeout", Long.toString(endpoint.connectTimeout().toMillis()));
     properties.put("allowMultiQueries", "true");
+    properties.put("socketFactory", Sockets.class.getName());
+    Sockets.takeLatest();
     // Else a server could ask for any file that this process can read.
     properties.put("allowLocalInfile", "false");
     try {

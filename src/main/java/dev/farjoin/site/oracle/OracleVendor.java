@@ -34,6 +34,12 @@ public final class OracleVendor implements Vendor {
     source.setConnectionProperties(properties);
     Optional.ofNullable(endpoint.user()).ifPresent(source::setUser);
     Optional.ofNullable(endpoint.password()).ifPresent(source::setPassword);
-    return source.getXAConnection();
+    try {
+      return source.getXAConnection();
+    } catch (SQLException refusal) {
+      // Oracle's own states do not tell a failure to connect from any other.
+      throw new SQLException(
+          refusal.getMessage(), refusal.getErrorCode() == 1017 ? "28000" : "08001");
+    }
   }
 }

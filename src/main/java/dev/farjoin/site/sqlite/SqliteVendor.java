@@ -4,9 +4,13 @@ import dev.farjoin.site.Endpoint;
 import dev.farjoin.site.SiteConnection;
 import dev.farjoin.site.Vendor;
 import dev.farjoin.site.jdbc.JdbcConnection;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.regex.Pattern;
 import org.sqlite.JDBC;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 import org.sqlite.SQLiteOpenMode;
 
 /** Links to {@code jdbc:sqlite:} files. */
@@ -30,8 +34,18 @@ public final class SqliteVendor implements Vendor {
       config.resetOpenMode(SQLiteOpenMode.CREATE);
     }
     return JdbcConnection.open(
-        endpoint,
-        () -> JDBC.createConnection(endpoint.url(), config.toProperties()),
-        jdbc -> new SqliteConnection(endpoint, jdbc));
+        endpoint, () -> open(endpoint.url(), config), jdbc -> new SqliteConnection(endpoint, jdbc));
+  }
+
+  /** SQLite's message does not name the file. */
+  private static Connection open(String url, SQLiteConfig config) throws SQLException {
+    try {
+      return JDBC.createConnection(url, config.toProperties());
+    } catch (SQLiteException refusal) {
+      boolean missing = refusal.getResultCode() == SQLiteErrorCode.SQLITE_CANTOPEN;
+      throw missing
+          ? new SQLException(url + " does not exist, or cannot be opened", "08001")
+          : refusal;
+    }
   }
 }

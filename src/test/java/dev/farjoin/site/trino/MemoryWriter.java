@@ -11,6 +11,7 @@ import dev.farjoin.site.Loader;
 import dev.farjoin.site.Row;
 import dev.farjoin.site.SiteConnection;
 import dev.farjoin.site.Transactions;
+import dev.farjoin.site.contract.Bench;
 import dev.farjoin.site.sql.SqlDialect;
 import dev.farjoin.testing.TrinoCluster;
 import java.lang.reflect.InvocationTargetException;
@@ -77,9 +78,9 @@ final class MemoryWriter {
     public void finish() {
       if (!rows.isEmpty()) {
         List<Column> columns = types(table).stream().map(type -> new Column("c", type)).toList();
-        String select =
-            dialect.select(new Rel.Shipped(columns, new Shipment("rows", types(table), rows)));
-        cluster.execute("INSERT INTO " + dialect.path(table.path()) + " " + select);
+        Rel shipped = new Rel.Shipped(columns, new Shipment("rows", types(table), rows));
+        cluster.execute(
+            dialect.statement(new Change.Insert(table, Bench.allFields(table), shipped)));
       }
     }
 
