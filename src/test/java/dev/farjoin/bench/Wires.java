@@ -54,8 +54,8 @@ final class Wires implements AutoCloseable {
       run(
           hub,
           ("CREATE SERVER %s FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host '127.0.0.1', port"
-               + " '%d', dbname '%s', use_remote_estimate 'true', async_capable 'true', fetch_size"
-               + " '50000', fdw_tuple_cost '0.2')")
+                  + " '%d', dbname '%s', use_remote_estimate 'true', async_capable 'true', fetch_size"
+                  + " '50000', fdw_tuple_cost '0.2')")
               .formatted(link, port(link), workspace.database()),
           "CREATE USER MAPPING FOR CURRENT_USER SERVER %s OPTIONS (user '%s', password '%s')"
               .formatted(link, user, workspace.password()),

@@ -121,7 +121,8 @@ final class Joins {
     boolean outer = dice.percent(50);
     String form = outer ? " LEFT JOIN LATERAL {0} ON TRUE" : " CROSS JOIN LATERAL {0}";
     String apply = outer ? " OUTER APPLY {0}" : " CROSS APPLY {0}";
-    Node joined = comma
+    Node joined =
+        comma
             ? text(", LATERAL {0}", right.node)
             : spelled(dice.percent(20) ? apply : form, form, right.node);
     return add(left, right, joined, null, left.count * Math.max(1, right.count / 2));
@@ -239,8 +240,13 @@ final class Joins {
     Node relation =
         dice.percent(50)
             ? text("generate_series(-1, 6)")
-            : spelled("(SELECT {0} FROM dual)", "(SELECT {0})", generator.expressions.constant(Sort.TINY));
-    return aliased(relation, new Rows(NOTHING, List.of(new Rows.Output("n", Sort.TINY, relation)), 8), text(" (n)"));
+            : spelled(
+                "(SELECT {0} FROM dual)",
+                "(SELECT {0})", generator.expressions.constant(Sort.TINY));
+    return aliased(
+        relation,
+        new Rows(NOTHING, List.of(new Rows.Output("n", Sort.TINY, relation)), 8),
+        text(" (n)"));
   }
 
   From derived(Rows rows) {

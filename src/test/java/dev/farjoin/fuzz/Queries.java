@@ -64,8 +64,8 @@ final class Queries {
 
   /** Orders by every column, so that ties are between equal rows. */
   Node order(Rows rows) {
- return new Node.Items(" ORDER BY ", ", ", orderKeys(rows.outputs()));
-}
+    return new Node.Items(" ORDER BY ", ", ", orderKeys(rows.outputs()));
+  }
 
   List<Node> orderKeys(List<Output> outputs) {
     List<Node> keys = new ArrayList<>();

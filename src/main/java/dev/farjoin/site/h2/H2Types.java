@@ -78,7 +78,7 @@ final class H2Types {
 
   private static String unwritable() {
     return "CASE WHEN {0} IS NOT NULL THEN SIGNAL('0A000', 'text cannot be written to an ARRAY')"
-               + " END";
+        + " END";
   }
 
   static Table.Field fitted(Table.Field field, Type type) {

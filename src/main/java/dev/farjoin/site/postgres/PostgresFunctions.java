@@ -221,7 +221,7 @@ final class PostgresFunctions {
         call.arg(1).value() instanceof Integer from && from > 0 && from < FAR
             ? "{1}"
             : ("CAST(CASE WHEN {1} > %d OR {1} < -length({0}) THEN %d WHEN {1} < 0 THEN length({0})"
-                   + " + {1} + 1 WHEN {1} = 0 THEN 1 ELSE {1} END AS integer)")
+                    + " + {1} + 1 WHEN {1} = 0 THEN 1 ELSE {1} END AS integer)")
                 .formatted(FAR, FAR);
     if (call.args().size() == 2) {
       return call.format("substr({0}, " + start + ")");
