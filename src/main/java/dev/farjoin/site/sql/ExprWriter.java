@@ -179,29 +179,10 @@ final class ExprWriter {
         printer(dialect.functions().find(call.op(), exprs, call.type()).orElse(null), call.op());
     Function<List<Sql>, Sql> body =
         texts -> printer.print(new Invocation(dialect, exprs, texts, call.type(), Map.of()));
-    if ((delicate || Exprs.isVolatile(call)) && !call.args().isEmpty() && repeats(args, body)) {
+    if ((delicate || Exprs.isVolatile(call)) && new Repetition(dialect, args, body).repeats()) {
       return dialect.once(args, body).orElseGet(() -> body.apply(args));
     }
     return body.apply(args);
-  }
-
-  /** Whether the body prints some argument, other than a constant, more than once. */
-  static boolean repeats(List<Sql> args, Function<List<Sql>, Sql> body) {
-    List<Sql> markers = new ArrayList<>();
-    for (Sql arg : args) {
-      // No statement's text holds a NUL.
-      markers.add(arg.literal() == null ? Sql.atom("\0" + markers.size() + "\0", arg.type()) : arg);
-    }
-    String[] pieces = body.apply(markers).text().split("\0", -1);
-    boolean[] seen = new boolean[args.size()];
-    for (int i = 1; i < pieces.length; i += 2) {
-      int index = Integer.parseInt(pieces[i]);
-      if (seen[index]) {
-        return true;
-      }
-      seen[index] = true;
-    }
-    return false;
   }
 
   static boolean takesCondition(Expr.Call call, int index) {

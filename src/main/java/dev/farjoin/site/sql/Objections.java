@@ -12,7 +12,6 @@ import dev.farjoin.algebra.Type;
 import dev.farjoin.algebra.WindowCall;
 import dev.farjoin.site.Change;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -21,6 +20,9 @@ import java.util.stream.Stream;
 /** Says why something may not run at a site, from the same lists that the writer prints by. */
 final class Objections {
   private static final Optional<String> NONE = Optional.empty();
+
+  private static final int DEEP = 5;
+  private static final int MOST_COPIES = 1000;
 
   private final SqlDialect dialect;
 
@@ -95,17 +97,36 @@ final class Objections {
       String target = call.op() == Op.CAST ? " to " + call.type() : "";
       return lacks(call.op() + " of " + typesOf(call.args()) + target);
     }
-    if (dialect.runsJava() || call.args().stream().noneMatch(Exprs::isVolatile)) {
+    boolean isVolatile = call.args().stream().anyMatch(Exprs::isVolatile);
+    if (dialect.runsJava() || !(isVolatile || isDeep(call, DEEP))) {
       return NONE;
     }
-    List<Sql> args = call.args().stream().map(arg -> Sql.atom("x", arg.type())).toList();
-    Function<List<Sql>, Sql> body =
-        texts ->
-            printer.get().print(new Invocation(dialect, call.args(), texts, call.type(), Map.of()));
-    boolean once =
-        dialect.has(Feature.BOOLEAN_VALUES)
-            && (!ExprWriter.repeats(args, body) || dialect.once(args, body).isPresent());
-    return unless(once, call.op() + " of a volatile value");
+    Repetition repetition = Repetition.of(dialect, call);
+    if (isVolatile && !dialect.has(Feature.BOOLEAN_VALUES)) {
+      return lacks(call.op() + " of a volatile value");
+    } else if (!repetition.repeats() || repetition.canBeAvoided()) {
+      return NONE;
+    }
+    return unless(!isVolatile, call.op() + " of a volatile value")
+        .or(() -> unless(copies(call) <= MOST_COPIES, call.op() + " nested so deeply"));
+  }
+
+  private static boolean isDeep(Expr expr, int levels) {
+    return levels == 0 || expr.args().stream().anyMatch(arg -> isDeep(arg, levels - 1));
+  }
+
+  /** How often the text would repeat its most repeated part: nested forms multiply. */
+  private double copies(Expr expr) {
+    if (!(expr instanceof Expr.Call call)
+        || dialect.functions().find(call.op(), call.args(), call.type()).isEmpty()) {
+      return 1;
+    }
+    int[] uses = Repetition.of(dialect, call).uses();
+    double most = 1;
+    for (int i = 0; i < uses.length; i++) {
+      most = Math.max(most, uses[i] * copies(call.args().get(i)));
+    }
+    return most;
   }
 
   private Optional<String> subquery(Expr.Subquery subquery) {

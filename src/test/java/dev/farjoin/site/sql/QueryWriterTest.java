@@ -89,6 +89,18 @@ class QueryWriterTest {
   }
 
   @Test
+  void formsThatRepeatTheirArgumentsAreRefusedBeforeTheyMultiplyTheText() {
+
+    Expr nested = x;
+    for (int depth = 1; depth <= 40; depth++) {
+      nested = new Expr.Call(Op.SIGN, List.of(nested), Type.INTEGER);
+      assertThat(dialect.objection(nested).isPresent())
+          .as("depth %d", depth)
+          .isEqualTo(depth >= 10);
+    }
+  }
+
+  @Test
   void printsAHundredThousandTermsWithoutDeepNesting() {
     List<Expr> items = new ArrayList<>(List.of(x));
     IntStream.range(0, 100_000).forEach(i -> items.add(Literal.of(i)));
@@ -128,6 +140,7 @@ class QueryWriterTest {
               .logic(Signature.NUMBER)
               .equality(Signature.NUMBER)
               .ordering(Signature.NUMBER)
+              .add(Op.SIGN, Signature.all(Signature.NUMBER), "({0} > 0) - ({0} < 0)")
               .add(Op.RANDOM, Signature.arity(0), "RAND()")
               .add(AggregateCall.Function.COUNT, Signature.arity(0), "COUNT(*)")
               .build(),
