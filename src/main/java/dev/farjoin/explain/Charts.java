@@ -7,6 +7,7 @@ import dev.farjoin.plan.PlannedStep;
 import dev.farjoin.site.Traffic;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Draws the page's pictures: the sites with what flowed between them, and the timeline. */
 final class Charts {
@@ -26,7 +27,13 @@ final class Charts {
     this.analysis = analysis;
     this.measured = measured;
     this.page = page;
-    this.links = analysis.links().stream().map(Analysis.Link::site).toList();
+    List<SiteId> used = analysis.links().stream().map(Analysis.Link::site).toList();
+    // In the order of their first statements, so that the timeline reads downward.
+    this.links =
+        Stream.concat(measured.activities().stream().map(Activity::site), used.stream())
+            .filter(used::contains)
+            .distinct()
+            .toList();
   }
 
   /** The class that gives a site its colour throughout the page. */

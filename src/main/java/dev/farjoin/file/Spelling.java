@@ -43,8 +43,10 @@ record Spelling(Type type, List<Reading> readings) {
 
   /** The text without spaces around it, or NULL where it marks a missing value. */
   static String trimmed(String text) {
-    String markers = String.join(", ", NULLS.stream().map(Literals::quoted).toList());
-    return "CASE WHEN trim(%1$s) IN (%2$s) THEN NULL ELSE trim(%1$s) END".formatted(text, markers);
+    // With IN, or with a repeated part, DuckDB takes minutes to plan for a wide file.
+    String markers = String.join("|", NULLS).replace("\\", "\\\\");
+    return "CASE WHEN regexp_full_match(%1$s, ' *(%2$s) *') THEN NULL ELSE trim(%1$s) END"
+        .formatted(text, markers);
   }
 
   boolean mayFit(String text) {

@@ -37,8 +37,10 @@ final class Spellings {
           List.of("MONTH DD, YYYY"));
 
   private final FileOptions options;
+  private final boolean europeanNumbers;
 
-  Spellings(FileOptions options) {
+  Spellings(FileOptions options, boolean europeanNumbers) {
+    this.europeanNumbers = europeanNumbers;
     this.options = options;
   }
 
@@ -82,7 +84,7 @@ final class Spellings {
   }
 
   /** Certain is where the column is known to hold numbers, so that 007 is no code. */
-  private static List<Spelling> numbers(boolean certain, @Nullable String separator) {
+  private List<Spelling> numbers(boolean certain, @Nullable String separator) {
     String whole = certain ? "\\d+" : "(0|[1-9]\\d*)";
     String sign = certain ? "[-+" + MINUS + "]?" : "[-" + MINUS + "]?";
     List<Spelling.Reading> readings = new ArrayList<>();
@@ -107,7 +109,7 @@ final class Spellings {
     String exponent = certain ? "[eE][-+]?\\d+" : "[eE][-+]\\d+|\\d\\.\\d+[eE]\\d+";
     String plain = ",".equals(separator) ? whole : whole + "(\\.\\d+)?";
     return List.of(
-        Spelling.of(EXACT, "-?" + whole, "$"),
+        Spelling.of(EXACT, "-?" + (europeanNumbers ? whole : plain), "$"),
         new Spelling(EXACT, readings),
         Spelling.of(
             Type.DOUBLE,

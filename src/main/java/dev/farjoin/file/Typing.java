@@ -1,6 +1,7 @@
 package dev.farjoin.file;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.error.Failure;
 import dev.farjoin.site.duckdb.QueryTable;
@@ -19,6 +20,9 @@ final class Typing {
   private static final int SAMPLE_ROWS = 500;
   private static final int BIGINT_DIGITS = 18;
 
+  /** DuckDB's planning time grows faster than the number of aggregates. */
+  private static final int COLUMNS_A_PASS = 32;
+
   private final Source source;
   private final Contents contents;
   private final Contents.Column column;
@@ -35,7 +39,7 @@ final class Typing {
     this.contents = contents;
     this.column = column;
     this.wanted = wanted;
-    Spellings all = new Spellings(source.options());
+    Spellings all = new Spellings(source.options(), contents.europeanNumbers());
     spellings =
         wanted == null ? all.inferred(column.content()) : all.wanted(wanted, column.content());
     candidates = new ArrayList<>(spellings);
@@ -44,18 +48,23 @@ final class Typing {
     }
   }
 
-  /** Settles all the columns together, in as few passes over the file as their values allow. */
+  /** Settles the columns, many in each pass over the file. */
   static List<QueryTable.Item> settle(Source source, Contents contents, List<Typing> columns) {
-    List<Typing> open = unsettled(columns);
-    if (!open.isEmpty()) {
-      String sample = "FROM " + texts(open, contents) + " LIMIT " + SAMPLE_ROWS;
-      List<List<@Nullable String>> rows = source.rows(sample, open.size());
-      for (int i = 0; i < open.size(); i++) {
-        int place = i;
-        Typing typing = open.get(i);
-        typing.sample = rows.stream().flatMap(row -> Stream.ofNullable(row.get(place))).toList();
-        typing.sample.forEach(typing::see);
-      }
+    for (List<Typing> some : Lists.partition(unsettled(columns), COLUMNS_A_PASS)) {
+      examine(source, contents, some);
+    }
+    return columns.stream().flatMap(typing -> Stream.ofNullable(typing.result)).toList();
+  }
+
+  private static void examine(Source source, Contents contents, List<Typing> columns) {
+    List<Typing> open = columns;
+    String sample = "FROM " + texts(open, contents) + " LIMIT " + SAMPLE_ROWS;
+    List<List<@Nullable String>> rows = source.rows(sample, open.size());
+    for (int i = 0; i < open.size(); i++) {
+      int place = i;
+      Typing typing = open.get(i);
+      typing.sample = rows.stream().flatMap(row -> Stream.ofNullable(row.get(place))).toList();
+      typing.sample.forEach(typing::see);
     }
     for (open = unsettled(open); !open.isEmpty(); open = unsettled(open)) {
       List<String> aggregates = new ArrayList<>();
@@ -66,7 +75,6 @@ final class Typing {
           source.measure(aggregates, texts(open, contents)).iterator();
       open.forEach(typing -> typing.hear(answers));
     }
-    return columns.stream().flatMap(typing -> Stream.ofNullable(typing.result)).toList();
   }
 
   private static List<Typing> unsettled(List<Typing> columns) {
@@ -92,7 +100,8 @@ final class Typing {
   private List<String> questions(String text) {
     Spelling spelling = candidates.get(0);
     List<String> questions = new ArrayList<>(List.of("count(" + text + ")"));
-    String example = "min(" + text + ") FILTER (WHERE %s)";
+    // DuckDB's FILTER takes time and memory that grow with the square of the number of columns.
+    String example = "min(CASE WHEN %s THEN " + text + " END)";
     for (Spelling.Reading reading : spelling.readings()) {
       questions.add(example.formatted("NOT (" + reading.fits(text) + ")"));
       if (spelling.type().isExact()) {

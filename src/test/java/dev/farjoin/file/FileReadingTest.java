@@ -16,6 +16,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -107,6 +109,7 @@ class FileReadingTest {
             new Doubt("a,b\nx,\"1,234\"\n", "in two ways", "decimal_separator '.'", "x | 1234"),
             new Doubt("a,b\nx,1\nTotal,1\n", "like a total", "footer 1", "x | 1"),
             new Doubt("a,b\nx,1\ny,2\nThe end\n", "row 3", "footer 1", "x | 1,y | 2"),
+            new Doubt("a,b\nx,y\na,b\n", "repeats the header", "header true", "x | y,a | b"),
             new Doubt("My ids\nid\n1\n2\n", "second header", "skip 1", "1,2"),
             new Doubt("Staff,\nname,job\nAl,cook\n", "like a title", "skip 1", "Al | cook"),
             new Doubt("item,2023,2024\nx,1,2\n", "is a header", "header true", "x | 1 | 2"),
@@ -234,6 +237,13 @@ class FileReadingTest {
     assertThat(
             failure(SESSION, "SELECT * FROM " + file("a.json", "{\"a\":1,\"a\":2}")).getMessage())
         .contains("a key twice");
+  }
+
+  @Test
+  void aWideFileIsRead() throws IOException {
+    String header = IntStream.range(0, 300).mapToObj(i -> "c" + i).collect(Collectors.joining(","));
+    String wide = csv(header + ("\n" + "1.5,".repeat(299) + "7").repeat(3));
+    assertThat(row(SESSION, "SELECT SUM(c0), SUM(c299) FROM " + wide)).isEqualTo("4.5 | 21");
   }
 
   @Test

@@ -143,7 +143,7 @@ public final class FarjoinConnection extends JdbcConnection {
                 statement.getMoreResults();
                 return statement.getResultSet();
               });
-      return alone ? endingTransaction(rows) : rows;
+      return new Fetches(rows, alone);
     } catch (Failure failure) {
       if (alone) {
         endOwnTransaction();
@@ -157,25 +157,36 @@ public final class FarjoinConnection extends JdbcConnection {
     }
   }
 
-  private RowSource endingTransaction(RowSource rows) {
-    return new RowSource() {
-      private boolean open = true;
+  /** Counts the round trips that the driver hides, and ends a transaction that is the query's. */
+  private final class Fetches implements RowSource {
+    private final RowSource rows;
+    private boolean ownTransaction;
+    private long count;
 
-      @Override
-      public boolean next(RowSink sink) {
+    Fetches(RowSource rows, boolean ownTransaction) {
+      this.rows = rows;
+      this.ownTransaction = ownTransaction;
+    }
+
+    @Override
+    public boolean next(RowSink sink) {
+      if (count++ % FETCH_ROWS != 0 || count == 1) {
         return rows.next(sink);
       }
+      long start = System.nanoTime();
+      boolean more = rows.next(sink);
+      meter().answered(start);
+      return more;
+    }
 
-      @Override
-      public void close() {
-        if (open) {
-          open = false;
-          try (rows) {
-            endOwnTransaction();
-          }
-        }
+    @Override
+    public void close() {
+      rows.close();
+      if (ownTransaction) {
+        ownTransaction = false;
+        endOwnTransaction();
       }
-    };
+    }
   }
 
   private void endOwnTransaction() {
