@@ -145,12 +145,12 @@ public final class Planner {
         || Rels.find(whole, SetOp.class).stream().anyMatch(SetOp::isUnionAll);
   }
 
-  private static boolean isClearlyBetter(Placer.Placement placement, SiteId site, Context context) {
+  private boolean isClearlyBetter(Placer.Placement placement, SiteId site, Context context) {
     Step there = placement.bySite().get(site);
     return Steps.inOrder(placement.best()).size() > 1
         && there != null
-        && context.costs().ofStep(placement.best()).seconds() * SPLIT_MARGIN + 0.02
-            < context.costs().ofStep(there).seconds();
+        && context.costs().secondsToDeliver(placement.best(), request.destination()) * SPLIT_MARGIN
+            < context.costs().secondsToDeliver(there, request.destination());
   }
 
   private Plan finish(Step placed, Context context) {

@@ -82,6 +82,11 @@ final class Tuning {
       int wanted = count > 1 || (steps.size() > 2 && deservesConnection(step)) ? count : 0;
       connections.merge(step.site(), wanted, Integer::sum);
     }
+    // Sharing a snapshot costs a round trip, which is won back once several steps would queue.
+    steps.stream()
+        .filter(step -> Steps.sources(step).isEmpty())
+        .collect(Collectors.groupingBy(Step::site, Collectors.counting()))
+        .forEach((site, queued) -> connections.merge(site, queued.intValue() / 2, Math::max));
     List<PlannedStep> planned = new ArrayList<>();
     IdentityHashMap<Rel, Plan.Figures> figures = new IdentityHashMap<>();
     for (Step step : steps) {

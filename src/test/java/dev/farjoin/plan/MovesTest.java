@@ -232,10 +232,10 @@ class MovesTest {
   void joinsThirtyTables() {
     StringBuilder query =
         new StringBuilder(
-            "SELECT COUNT(*), MAX(t29.name) FROM picked p JOIN items@a t0 ON t0.id = p.id");
+            "SELECT COUNT(*), MAX(t29.note) FROM picked p JOIN sales@a t0 ON t0.id = p.id");
     for (int i = 1; i < 30; i++) {
       query.append(
-          " JOIN items@%s t%d ON t%d.id = t%d.maker".formatted("abc".charAt(i % 3), i, i, i - 1));
+          " JOIN sales@%s t%d ON t%d.id = t%d.item".formatted("abc".charAt(i % 3), i, i, i - 1));
     }
     quiet(query.toString(), 100_000);
   }

@@ -39,8 +39,6 @@ public final class CostModel {
   /** To read a value from the local site and print it into a statement. */
   private static final double PRINT_VALUE_SECONDS = 250e-9;
 
-  private static final double ROW_OVERHEAD_BYTES = 6;
-
   /**
    * A byte counts a little more than its time on an idle link: links are shared and often metered,
    * and of two plans that take equally long the quieter is less hurt by a wrong estimate.
@@ -88,14 +86,24 @@ public final class CostModel {
             ? 0
             : sites.network(destination).roundTripSeconds()
                 + sendSeconds(destination, shipBytes(last), values(last));
-    return ofStep(last).seconds() + writing;
+    // The last step's rows go out as they come, so its site cannot pack them.
+    double unpacking =
+        BYTE_WEIGHT * wireSeconds(last.site(), fetchBytes(last, 0) - fetchBytes(last));
+    return ofStep(last).seconds() + unpacking + writing;
   }
 
   /** The bytes of a remote step's result. */
   public double fetchBytes(Step step) {
+    return fetchBytes(step, sites.network(step.site()).roundTripSeconds());
+  }
+
+  private double fetchBytes(Step step, double roundTripSeconds) {
     Estimate estimate = estimator.of(step);
-    double overhead = speeds(step.site()).valueOverhead() * step.columns().size();
-    return estimate.rows() * (estimate.width(step.columns()) + overhead + ROW_OVERHEAD_BYTES);
+    double overhead =
+        sites
+            .dialect(step.site())
+            .rowOverhead(Exprs.types(step.columns()), estimate.rows(), roundTripSeconds);
+    return estimate.rows() * (estimate.width(step.columns()) + overhead);
   }
 
   /** The bytes of a relation printed into a statement. */
