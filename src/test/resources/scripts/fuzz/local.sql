@@ -39,3 +39,10 @@ SELECT MIN('a') FROM pairs UNION SELECT MAX(CAST(NULL AS VARCHAR)) FROM pairs
 ----
 a
 NULL
+
+# A year is padded to four digits, and never cut to them.
+query
+SELECT DISTINCT TO_CHAR(DATE '9999-12-30' + a, 'YYYY-MM') FROM pairs
+----
+9999-12
+10000-01

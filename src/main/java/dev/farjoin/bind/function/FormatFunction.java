@@ -97,7 +97,7 @@ enum FormatFunction implements Functions.Builtin {
       Expr part =
           switch (element.code()) {
             case "" -> Literal.of(element.text());
-            case "YYYY", "RRRR" -> digits(Dates.field(Op.YEAR, moment), 4, element);
+            case "YYYY", "RRRR" -> year(Dates.field(Op.YEAR, moment), element);
             case "YY", "RR" -> digits(Build.mod(Dates.field(Op.YEAR, moment), 100), 2, element);
             case "Q" -> Coercions.text(Dates.extract("QUARTER", moment));
             case "MM" -> digits(Dates.field(Op.MONTH, moment), 2, element);
@@ -119,6 +119,12 @@ enum FormatFunction implements Functions.Builtin {
       parts.add(part);
     }
     return Build.unlessNull(moment, Conditions.concat(parts));
+  }
+
+  /** Padding would cut a year of five digits. */
+  private static Expr year(Expr year, Element element) {
+    return Build.when(
+        Build.compare(year, Op.GREATER, 9999), Coercions.text(year), digits(year, 4, element));
   }
 
   private static Expr digits(Expr number, int width, Element element) {
