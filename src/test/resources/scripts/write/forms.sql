@@ -17,7 +17,7 @@ error 0A000
 UPDATE job@far SET state = DEFAULT
 
 query
-INSERT INTO tick@far (m) VALUES (0);
+INSERT INTO tick@far VALUES (DEFAULT, 0);
 INSERT INTO want DEFAULT VALUES;
 SELECT n, state FROM tick@far, want WHERE id IS NULL
 ----
