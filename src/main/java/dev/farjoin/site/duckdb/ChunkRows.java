@@ -56,6 +56,10 @@ final class ChunkRows implements RowSource {
 
   @Override
   public boolean next(RowSink sink) {
+    // Closing the connection frees the vectors.
+    if (!ended && result.isClosed()) {
+      throw connection.failure(new SQLException("Connection was closed"), null);
+    }
     while (row == rows) {
       if (ended) {
         return false;

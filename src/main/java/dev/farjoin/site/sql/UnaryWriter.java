@@ -7,7 +7,6 @@ import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SortKey;
-import dev.farjoin.algebra.Type;
 import dev.farjoin.algebra.WindowCall;
 import dev.farjoin.site.sql.Binding.Nature;
 import dev.farjoin.site.sql.Block.Stage;
@@ -17,11 +16,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,26 +112,20 @@ final class UnaryWriter {
     block.forgetOrder();
     List<AggregateCall> calls =
         ((Rel.Aggregate) precompute(aggregate, this::unfitForAggregate)).calls();
-    Map<Column, Binding> columns = groupKeys(aggregate);
-    Set<Column> grouped = new HashSet<>(aggregate.groupingSets().isEmpty() ? keys : List.of());
-    aggregate.groupingSets().forEach(grouped::addAll);
+    Grouping grouping = new Grouping(dialect, aggregate, groupKeys(aggregate));
+    Map<Column, Binding> columns = grouping.results();
     ExprWriter writer = writer();
     for (AggregateCall call : calls) {
       Sql sql =
           call.function() == AggregateCall.Function.GROUPING
-              ? grouping(aggregate, (Column) call.args().get(0), grouped, columns)
+              ? grouping.lacks((Column) call.args().get(0))
               : writer.aggregate(call, "");
       boolean single = !isRepeatable(Rels.expressions(aggregate), sql);
       Nature nature = single ? Nature.SINGLE_USE : Nature.COMPUTED;
       columns.put(
           call.column(), new Binding(sql, sql.literal() == null ? nature : Nature.CONSTANT));
     }
-    block.groupBy = groupBy(aggregate, columns);
-    for (Column key : keys) {
-      if (!grouped.contains(key)) {
-        columns.put(key, new Binding(dialect.constant(null, key.type()), Nature.CONSTANT));
-      }
-    }
+    block.groupBy = grouping.clause();
     block.columns = columns;
     block.stage = Stage.GROUPED;
     if (block.groupBy.isEmpty()) {
@@ -177,31 +168,6 @@ final class UnaryWriter {
       keys.replaceAll((key, old) -> new Binding(block.binding(key).sql(), Nature.COMPUTED));
     }
     return keys;
-  }
-
-  private Sql grouping(
-      Rel.Aggregate aggregate, Column key, Set<Column> grouped, Map<Column, Binding> keys) {
-    if (aggregate.groupingSets().isEmpty() || !grouped.contains(key)) {
-      return dialect.constant(grouped.contains(key) ? 0 : 1, Type.INTEGER);
-    }
-    return Sql.atom("GROUPING(" + keyList(List.of(key), keys) + ")", Type.INTEGER);
-  }
-
-  private String groupBy(Rel.Aggregate aggregate, Map<Column, Binding> keys) {
-    if (aggregate.groupingSets().isEmpty()) {
-      return aggregate.keys().isEmpty()
-          ? ""
-          : aggregate.keys().stream()
-              .map(key -> dialect.groupTerms(Objects.requireNonNull(keys.get(key)).sql()))
-              .collect(Collectors.joining(", ", " GROUP BY ", ""));
-    }
-    return aggregate.groupingSets().stream()
-        .map(set -> "(" + keyList(set, keys) + ")")
-        .collect(Collectors.joining(", ", " GROUP BY GROUPING SETS (", ")"));
-  }
-
-  private static String keyList(List<Column> keys, Map<Column, Binding> bindings) {
-    return Sql.list(keys.stream().map(k -> Objects.requireNonNull(bindings.get(k)).sql()).toList());
   }
 
   private void window(Rel.Window window) {

@@ -261,6 +261,21 @@ class LocalSiteTest {
   }
 
   @Test
+  void aStreamOrALoadThatOutlivesItsConnectionFails() {
+    LocalConnection brief = database.connect();
+    Loader loader = brief.load(brief.createStage(List.of(Type.TEXT)));
+    IntStream.range(0, 5000).forEach(i -> Row.write(new Object[] {"row"}, loader));
+    RowSource rows = brief.query("FROM range(10)", List.of(), List.of(), 1);
+    Row row = new Row(List.of());
+    assertThat(rows.next(row)).isTrue();
+    brief.close();
+    assertThatThrownBy(() -> rows.next(row)).isInstanceOf(Failure.class);
+    assertThatThrownBy(loader::finish).isInstanceOf(Failure.class);
+    rows.close();
+    loader.close();
+  }
+
+  @Test
   void twoTransactionsThatChangeOneRowConflict() {
     Table table = create("t");
     load(table, List.<Object[]>of(new Object[] {1}));
