@@ -29,3 +29,29 @@ query
 SELECT CASE WHEN SUM(7) FILTER (WHERE k = 1) <= 3 THEN 1 ELSE MAX(2) FILTER (WHERE true) END
 FROM t@there GROUP BY s HAVING -1000 IN (SUM(7), MAX(3))
 ----
+
+# H2 leaves a row unknown that differs in a field without NULL.
+query
+SELECT id FROM t@there WHERE (id, s) NOT IN (SELECT 2, CAST(NULL AS VARCHAR) FROM t@there)
+----
+1
+3
+4
+
+# H2 converts a list's items to the type of a view's column.
+at there
+CREATE VIEW tv AS SELECT * FROM t
+
+query
+SELECT DISTINCT k FROM tv@there WHERE k IN (1, 4294967295)
+----
+1
+
+# H2 fails on a FILTER that the first group does not pass.
+query
+SELECT MIN(id) FILTER (WHERE id = 3), LEFT(s, 1) FROM t@there GROUP BY s
+----
+NULL | a
+NULL | A
+3 | 1
+NULL | NULL

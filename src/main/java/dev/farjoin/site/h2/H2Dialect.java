@@ -1,9 +1,11 @@
 package dev.farjoin.site.h2;
 
+import com.google.common.collect.Range;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.algebra.WindowCall;
 import dev.farjoin.site.common.CommonDialect;
+import dev.farjoin.site.common.Digits;
 import dev.farjoin.site.common.LikePattern;
 import dev.farjoin.site.common.Storage;
 import dev.farjoin.site.sql.ChangeParts;
@@ -11,6 +13,7 @@ import dev.farjoin.site.sql.Feature;
 import dev.farjoin.site.sql.Literals;
 import dev.farjoin.site.sql.Sql;
 import dev.farjoin.site.sql.StandardForms;
+import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -25,13 +28,13 @@ final class H2Dialect extends CommonDialect {
 
   private final H2Settings settings;
 
+  /** Its FILTER fails on some groups, and its row IN takes a NULL for unknown too soon. */
   H2Dialect(H2Settings settings) {
     super(
         H2Functions.table(settings),
         EnumSet.of(
             Feature.BOOLEAN_VALUES,
             Feature.NULL_ORDER,
-            Feature.AGGREGATE_FILTER,
             Feature.UPDATE_FROM,
             Feature.LIMIT,
             Feature.OFFSET,
@@ -128,7 +131,16 @@ final class H2Dialect extends CommonDialect {
 
   @Override
   public Sql equal(Sql left, Sql right) {
-    return Sql.compare(distinct(left), "=", distinct(right));
+    return Sql.compare(distinct(asWhole(left, right)), "=", distinct(asWhole(right, left)));
+  }
+
+  /** H2 looks 7 up in an index on integers, but not 7.0. */
+  private static Sql asWhole(Sql value, Sql other) {
+    return other.type().isInteger()
+            && value.value() instanceof BigDecimal number
+            && Digits.neededScale(value) == 0
+        ? Sql.operation(number.toBigInteger().toString(), value.type())
+        : value;
   }
 
   @Override
@@ -142,8 +154,24 @@ final class H2Dialect extends CommonDialect {
     if (items.stream().anyMatch(item -> item.literal() == null)) {
       return Sql.or(items.stream().map(item -> equal(value, item)).toList());
     }
-    return StandardForms.inLists(
-        distinct(value), items.stream().map(this::distinct).toList(), maxListLength());
+    List<Sql> possible =
+        items.stream().filter(item -> mayEqual(value, item)).map(this::distinct).toList();
+    return possible.isEmpty()
+        ? unequal(value, value)
+        : StandardForms.inLists(distinct(value), possible, maxListLength());
+  }
+
+  /** H2 converts a list's items to the column's type, and fails on one that is out of range. */
+  private boolean mayEqual(Sql value, Sql item) {
+    Type type = value.type();
+    Object constant = item.value();
+    if (!type.isInteger() || constant == null) {
+      return true;
+    }
+    return Optional.ofNullable(value.stored())
+        .flatMap(column -> range(column.field()))
+        .orElseGet(() -> Range.closed(Digits.least(type), Digits.greatest(type)))
+        .contains(Digits.decimal(constant));
   }
 
   /** The two orders agree on a comparison with any text that stays below the surrogates. */

@@ -82,6 +82,8 @@ final class MariaDbConnection extends FittingConnection {
         + (recentMariaDb
             ? ", optimizer_switch = 'subquery_cache=off', join_cache_level = 4, default_regex_flags"
                 + " = ''"
+                // With a rowid filter, a hash join loses rows.
+                + (version >= 100403 ? ", optimizer_switch = 'rowid_filter=off'" : "")
                 + (version >= 100318 ? ", in_predicate_conversion_threshold = 0" : "")
             : "");
   }

@@ -13,6 +13,7 @@ import dev.farjoin.testing.Server;
 import dev.farjoin.testing.Servers;
 import dev.farjoin.testing.TestDatabase;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -106,7 +107,7 @@ class RegistryTest {
       })
   void aRefusedConnectionNamesTheLinkButNoPassword(String form) throws IOException {
     try (Socket reserved = new Socket()) {
-      reserved.bind(new InetSocketAddress("127.0.0.1", 0));
+      reserved.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       Endpoint link =
           new Endpoint(
               new SiteId("far"),

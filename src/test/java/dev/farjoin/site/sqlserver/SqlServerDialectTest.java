@@ -52,6 +52,7 @@ class SqlServerDialectTest {
         sql ->
             sql.replace(SqlServerDialect.BINARY_COLLATION, "")
                 .replace("COUNT_BIG", "COUNT")
+                .replaceAll(", DATALENGTH\\(t\\d+\\.c\\d+\\)", "")
                 .replace("DATALENGTH", "OCTET_LENGTH");
     new StandIn("MSSQLServer", dialect, table, respell).agreesWithTheLocalSite();
   }
