@@ -18,15 +18,17 @@ final class Chart {
   private static final int PLOT = 230;
   private static final int PANEL = TITLE + PLOT + 34;
 
-  /** Marks differ in shape too, for those who cannot tell the colours apart. */
-  private record Mark(String path, String colour) {}
+  /**
+   * Marks differ in shape too, for those who cannot tell the colours apart, and stand side by side.
+   */
+  private record Mark(String path, String colour, int shift) {}
 
   private static final Map<String, Mark> MARKS =
       Map.of(
-          Engine.POSTGRES.title, new Mark("m-10 -1h20v2h-20z", "#444444"),
-          Engine.FARJOIN.title, new Mark("m-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0", "#0072b2"),
-          Engine.FDW.title, new Mark("m0 -5l5 9h-10z", "#d55e00"),
-          Engine.TRINO.title, new Mark("m-4 -4h8v8h-8z", "#009e73"));
+          Engine.POSTGRES.title, new Mark("m-12 -0.5h24v1h-24z", "#444444", 0),
+          Engine.FARJOIN.title, new Mark("m-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0", "#0072b2", 0),
+          Engine.FDW.title, new Mark("m0 -5l5 9h-10z", "#d55e00", -10),
+          Engine.TRINO.title, new Mark("m-4 -4h8v8h-8z", "#009e73", 10));
 
   private final StringBuilder svg = new StringBuilder();
   private final TpchReport report;
@@ -101,7 +103,9 @@ final class Chart {
         if (!result.failed()) {
           mark(
               result.engine().title,
-              LEFT + (queries.indexOf(result.query()) + 0.5) * step,
+              LEFT
+                  + (queries.indexOf(result.query()) + 0.5) * step
+                  + MARKS.get(result.engine().title).shift(),
               top + height(Math.log10(result.seconds())),
               result.timedOut());
         }

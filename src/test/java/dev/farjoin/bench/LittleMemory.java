@@ -21,16 +21,16 @@ final class LittleMemory {
   private LittleMemory() {}
 
   static Table measure(Workspace workspace, String cases) throws Exception {
-    for (int millions : MILLIONS) {
-      workspace.events(workspace.scaled(millions));
-    }
     System.err.printf(
         "Heap %d MB, local work %s%n",
         Runtime.getRuntime().maxMemory() >> 20, System.getProperty("farjoin.memory"));
     Table table = new Table("Case", "Rows", "Seconds", "Time a row ÷ the smallest size's");
-    for (String name : CASES.stream().filter(one -> one.matches(cases)).toList()) {
+    for (String name : CASES) {
       double first = 0;
       for (int millions : MILLIONS) {
+        if (!name.matches(cases) && !(name + "-" + millions).matches(cases)) {
+          continue;
+        }
         long rows = workspace.scaled(millions);
         Path directory = Files.createTempDirectory(workspace.files(), "database");
         try (Connection farjoin =

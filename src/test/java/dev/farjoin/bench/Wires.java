@@ -79,7 +79,7 @@ final class Wires implements AutoCloseable {
               "domain-compaction-threshold", "10000",
               "postgresql.experimental.enable-string-pushdown-with-collate", "true"));
     }
-    int heapGigabytes = (int) Math.max(2, Math.min(10, KeptPostgres.memoryBytes() / 2 >> 30));
+    int heapGigabytes = (int) Math.max(2, Math.min(10, (KeptPostgres.memoryBytes() >> 30) / 2));
     return TrinoCluster.startAlone(
         catalogs, heapGigabytes, Map.of("enable-large-dynamic-filters", "true"));
   }

@@ -52,7 +52,9 @@ class RealClusterTest {
 
   @AfterAll
   static void stop() throws SQLException {
-    sites.close();
+    if (sites != null) {
+      sites.close();
+    }
   }
 
   private static String forced(String query) {

@@ -57,7 +57,7 @@ public final class KeptPostgres implements AutoCloseable {
             "--port=" + port,
             "listen_addresses=127.0.0.1",
             "unix_socket_directories=",
-            "shared_buffers=" + Math.min(3072, memoryBytes() / 4 >> 20) + "MB",
+            "shared_buffers=" + Math.min(3072, (memoryBytes() >> 20) / 4) + "MB",
             "work_mem=64MB",
             "maintenance_work_mem=512MB",
             "random_page_cost=1.1",
