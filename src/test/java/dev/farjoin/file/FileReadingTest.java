@@ -85,6 +85,7 @@ class FileReadingTest {
             CLEAN.replace("2024-03-15", "15/03/2024").replace("2024-01-02", "02/01/2024"),
             CLEAN.replace("2024-03-15", "3/15/2024").replace("2024-01-02", "1/2/2024"),
             CLEAN.replace("2024-03-15", "15.03.2024").replace("2024-01-02", "2.1.2024"),
+            european.replace("2024-03-15", "Mar 15, 2024").replace("2024-01-02", "Jan 2, 2024"),
             CLEAN.replace("2024-03-15", "15-MAR-2024").replace("2024-01-02", "02-JAN-2024"))
         .map(
             text ->

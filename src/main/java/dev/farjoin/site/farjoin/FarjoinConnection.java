@@ -138,7 +138,9 @@ public final class FarjoinConnection extends JdbcConnection {
               sql,
               types,
               statement -> {
-                statement.execute(catalog.checking(check) + sql);
+                String checking = catalog.checking(check);
+                meter().sent(checking.length());
+                statement.execute(checking + sql);
                 catalog.compare(check, statement);
                 statement.getMoreResults();
                 return statement.getResultSet();
