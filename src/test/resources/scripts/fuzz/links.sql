@@ -55,3 +55,9 @@ NULL | a
 NULL | A
 3 | 1
 NULL | NULL
+
+# H2 folds this argument to a NULL of no type.
+query
+SELECT SUM(id - CAST(NULL AS INTEGER)), SUM(7 - CAST(NULL AS INTEGER)), COUNT(*) FROM t@there
+----
+NULL | NULL | 4

@@ -38,10 +38,13 @@ final class H2Connection extends FittingConnection {
             "SELECT SETTING_NAME, SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS",
             row -> Map.entry(row.getString(1), String.valueOf(row.getString(2))))
         .forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
+    // There even our casts ignore case, as H2 prints a derived table's text and parses it again.
+    boolean ignoresCase =
+        list("SELECT CAST('a' AS VARCHAR) = CAST('A' AS VARCHAR)", row -> row.getBoolean(1)).get(0);
     dialect =
         DIALECTS.computeIfAbsent(
             new H2Settings(
-                !settings.getOrDefault("COLLATION", "OFF").equals("OFF"),
+                ignoresCase || !settings.getOrDefault("COLLATION", "OFF").equals("OFF"),
                 "Oracle".equalsIgnoreCase(settings.get("MODE")),
                 "true".equalsIgnoreCase(settings.get("DATABASE_TO_LOWER"))),
             H2Dialect::new);

@@ -234,7 +234,15 @@ final class H2Functions {
     table
         .add(Function.COUNT, arity(0), "COUNT(*)")
         .add(Function.COUNT, ALWAYS, "COUNT({distinct}{0})")
-        .add(Function.SUM, all(EXACT), "SUM({distinct}{0})")
+        // H2 may fold a computed argument to a NULL of no type, which it then refuses to sum.
+        .add(
+            Function.SUM,
+            all(EXACT),
+            call ->
+                call.format(
+                    call.arg(0).isBareColumn()
+                        ? "SUM({distinct}{0}){over}"
+                        : "SUM({distinct}CAST({0} AS {type})){over}"))
         .add(
             Function.SUM,
             all(APPROXIMATE),

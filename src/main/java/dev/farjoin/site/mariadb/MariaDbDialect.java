@@ -2,11 +2,8 @@ package dev.farjoin.site.mariadb;
 
 import com.google.common.base.CharMatcher;
 import dev.farjoin.algebra.AggregateCall;
-import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Expr;
-import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Rel;
-import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.algebra.WindowCall;
@@ -120,40 +117,8 @@ final class MariaDbDialect extends CommonDialect {
 
   @Override
   public Optional<String> objection(Change change) {
-    boolean refused = false;
-    if (change instanceof Change.Delete delete) {
-      refused = rereads(delete.target(), delete.source(), delete.conditions());
-    } else if (change instanceof Change.Update update && !release.mariaDb()) {
-      List<Expr> exprs =
-          Stream.concat(update.conditions().stream(), update.values().stream()).toList();
-      refused = rereads(update.target(), update.source(), exprs) || usesAssigned(update);
-    }
-    boolean readsItsOwnChanges = refused;
     return super.objection(change)
-        .or(() -> refuse(readsItsOwnChanges, "a change that reads what it changes"));
-  }
-
-  private static boolean rereads(Rel.Scan target, @Nullable Rel source, List<Expr> exprs) {
-    Rel reads =
-        new Rel.Filter(source == null ? new Rel.Values(List.of(), List.of()) : source, exprs);
-    return Rels.find(reads, Rel.Scan.class).stream()
-            .anyMatch(scan -> scan.table().path().equals(target.table().path()))
-        || !Rels.find(reads, Rel.Shared.class).isEmpty();
-  }
-
-  /** MySQL assigns from left to right, so a value could see another's new one. */
-  private static boolean usesAssigned(Change.Update update) {
-    Rel.Scan target = update.target();
-    for (int i = 0; i < update.values().size(); i++) {
-      for (Column used : Exprs.columns(update.values().get(i))) {
-        int at = target.columns().indexOf(used);
-        int field = at < 0 ? -1 : target.fields().get(at);
-        if (field != update.fields().get(i) && update.fields().contains(field)) {
-          return true;
-        }
-      }
-    }
-    return false;
+        .or(() -> refuse(SelfReads.in(change, release), "a change that reads what it changes"));
   }
 
   // Names and constants.

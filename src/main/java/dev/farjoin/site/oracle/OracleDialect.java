@@ -86,6 +86,7 @@ final class OracleDialect extends CommonDialect {
     boolean tests = Exprs.is(expr, Op.IS_NULL) || Exprs.is(expr, Op.IS_NOT_NULL);
     return super.objection(expr)
         .or(() -> refuse(expr.type().kind() == Type.Kind.TIME, "a TIME"))
+        .or(() -> refuse(isLongConstant(expr), "so long a constant"))
         .or(() -> tests ? Optional.empty() : unlessLarge(expr.args().stream()));
   }
 
@@ -116,6 +117,13 @@ final class OracleDialect extends CommonDialect {
         .or(() -> large)
         .or(() -> refuse(mixesSets, "text from two character sets"))
         .or(() -> refuse(time, "a TIME"));
+  }
+
+  /** As UNISTR spells them, characters take five bytes each. */
+  private static boolean isLongConstant(Expr expr) {
+    return expr instanceof Expr.Literal literal
+        && literal.value() != null
+        && Literals.plain(literal.value()).length() > LITERAL_BYTES / 5;
   }
 
   /** A column of no length may be a LOB, or have a collation of its own: it can only be read. */

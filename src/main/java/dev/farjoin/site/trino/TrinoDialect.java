@@ -20,7 +20,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Trino's SQL. Its NaN equals nothing and is above nothing, but in sorts and groups. */
+/** Trino's SQL. Its NaN is above nothing, and equals nothing but in a group. */
 final class TrinoDialect extends CommonDialect {
   private static final int ROWS_AS_VALUES = 50;
 
@@ -182,6 +182,17 @@ final class TrinoDialect extends CommonDialect {
             : "is_nan({1}) AND NOT is_nan({0})";
     return Sql.or(
         List.of(super.less(left, operator, right), format(byNaN, Type.BOOLEAN, low, high)));
+  }
+
+  /** Where NaN sorts depends on the direction and on where NULL does. */
+  @Override
+  protected String sortKey(Sql value, boolean descending, boolean nullsFirst) {
+    String key = super.sortKey(value, descending, nullsFirst);
+    return value.type().isApproximate()
+        ? super.sortKey(format("is_nan({0})", Type.BOOLEAN, value), descending, nullsFirst)
+            + ", "
+            + key
+        : key;
   }
 
   @Override
