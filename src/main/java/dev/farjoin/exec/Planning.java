@@ -16,28 +16,29 @@ import dev.farjoin.plan.step.Step;
 import dev.farjoin.plan.step.Steps;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one run of a query: at its start, and again when a step brings a surprise. */
 final class Planning {
-  private static final int MOST_RETREATS = 64;
-
   private final PreparedQuery query;
   private final Map<Parameter, Literal> values;
   private final Request first;
   private final KnownSites sites;
   private final Observations observed;
   private final @Nullable Plan recalled;
+
+  /** What the running plan was made for, and what the next one will be. */
+  private Request running;
+
   private Request request;
   private volatile boolean learnt;
-  private int stuck;
 
   Planning(PreparedQuery query, Map<Parameter, Literal> values, Request request, KnownSites sites) {
     this.query = query;
     this.values = values;
     this.first = request;
+    this.running = request;
     this.request = request;
     this.sites = sites;
     Optional<PreparedQuery.Memory> memory = query.recall(values, request);
@@ -47,15 +48,7 @@ final class Planning {
 
   Plan firstPlan(boolean explained) {
     if (explained) {
-      request =
-          new Request(
-              first.hints(),
-              first.destination(),
-              first.pushdown(),
-              first.adaptive(),
-              true,
-              Set.of(),
-              0);
+      request = request.withFigures();
       return new Planner(sites, observed, request).plan(query.root(values));
     }
     if (recalled != null) {
@@ -71,6 +64,7 @@ final class Planning {
       remember(null);
     }
     request = request.after(plan);
+    running = request;
     return new Planner(sites, observed, request)
         .plan(Steps.remainder(plan.last().step(), finished));
   }
@@ -99,15 +93,17 @@ final class Planning {
     request = request.withoutRowLimits();
   }
 
-  /** With nothing shipped, a statement that a site still cannot take is the query's own doing. */
+  /**
+   * Where a site cannot take a statement even with nothing shipped, it only sends plain columns.
+   */
   void stopShippingTo(SiteId site) {
-    request =
-        request.noShipping().contains(site) && stuck++ > 0
-            ? request.withoutPushdown()
-            : request.withoutShippingTo(site);
-    if (stuck > MOST_RETREATS) {
+    if (!running.pushdown()) {
       throw new Failure("54001", "the statement is too long for link " + site);
     }
+    request =
+        running.noShipping().contains(site)
+            ? request.withoutPushdown()
+            : request.withoutShippingTo(site);
   }
 
   Rel query() {

@@ -40,6 +40,10 @@ public record Request(
     return new Request(hints, destination, false, adaptive, explained, noShipping, stepsBefore);
   }
 
+  public Request withFigures() {
+    return new Request(hints, destination, pushdown, adaptive, true, noShipping, stepsBefore);
+  }
+
   public Request after(Plan plan) {
     return new Request(
         hints,
