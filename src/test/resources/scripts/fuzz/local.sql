@@ -20,7 +20,7 @@ SELECT COUNT(*) FROM pairs WHERE a / 1 NOT IN (b / 1, 3)
 query
 SELECT x FROM reals WHERE -x < CAST('NaN' AS DOUBLE)
 ----
-1.0
+1
 
 query
 SELECT x FROM reals WHERE -x > 0
@@ -46,3 +46,11 @@ SELECT DISTINCT TO_CHAR(DATE '9999-12-30' + a, 'YYYY-MM') FROM pairs
 ----
 9999-12
 10000-01
+
+# DuckDB takes a check for overflow to be volatile, and will not order a window by it.
+query
+SELECT DISTINCT a, DENSE_RANK() OVER (ORDER BY -0.5e0 * a) FROM pairs
+----
+1 | 3
+2 | 2
+3 | 1

@@ -20,6 +20,8 @@ final class Campaign {
   /** Shrinking takes seconds, and a common fault would take all the time. */
   private static final int SHRUNK_ALIKE = Integer.getInteger("fuzz.shrink", 2);
 
+  private static final long MINUTES = Long.getLong("fuzz.minutes", Long.MAX_VALUE);
+
   private static final Path FINDS = Path.of(System.getProperty("fuzz.finds", "target/fuzz"));
 
   final Coverage coverage = new Coverage();
@@ -34,11 +36,15 @@ final class Campaign {
 
   /** Runs those of the seeds, up to but without {@code end}, that belong to one data set. */
   void run(long dataSet, long first, long end) {
+    if (!hasTime()) {
+      return;
+    }
+    long seed = Math.max(first, dataSet * SEEDS_A_DATA_SET);
     List<Table> tables = Table.generate(new Dice(-1 - dataSet));
     long last = Math.min(end, (dataSet + 1) * SEEDS_A_DATA_SET) - 1;
     try (Federation federation = Federation.of(tables);
         Federation scratch = new Federation()) {
-      for (long seed = Math.max(first, dataSet * SEEDS_A_DATA_SET); seed <= last; seed++) {
+      for (; seed <= last && hasTime(); seed++) {
         Trial trial = Trial.generate(tables, seed);
         Verdict verdict = Verdict.of(trial, federation);
         coverage.add(trial, verdict);
@@ -54,7 +60,11 @@ final class Campaign {
         }
       }
     }
-    System.out.printf("Data set %d is done, to seed %d.%n", dataSet, last);
+    System.out.printf("Data set %d is done, to seed %d.%n", dataSet, seed - 1);
+  }
+
+  private boolean hasTime() {
+    return clock.elapsed().toMinutes() < MINUTES;
   }
 
   private void report(

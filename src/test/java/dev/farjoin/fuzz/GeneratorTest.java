@@ -94,7 +94,7 @@ class GeneratorTest {
       assertThat(fault).isEqualTo(new Fault(Mode.POSTGRES_ALONE, Fault.OTHER_ROWS));
       assertThat(Shrinker.script(find, fault, federation, federation))
           .containsPattern("CREATE TABLE t7 \\(id INTEGER\\);\nINSERT INTO t7 VALUES \\(\\d+\\)\n")
-          .contains("query\nSELECT (a1.id + 1) FROM t7 a1\n----\n");
+          .contains("query\nSELECT (7 + 1) FROM t7 a1\n----\n");
     }
   }
 }

@@ -42,6 +42,12 @@ final class DuckDialect extends SqlDialect {
     return "DuckDB";
   }
 
+  /** It refuses a key that it takes for volatile, as it does any that can raise an error. */
+  @Override
+  protected boolean takesComputedWindowKeys() {
+    return false;
+  }
+
   @Override
   public Optional<String> objection(Rel operator) {
     return local && !(operator instanceof Rel.TableCall)

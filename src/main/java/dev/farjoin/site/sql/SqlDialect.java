@@ -242,6 +242,11 @@ public abstract class SqlDialect implements Dialect {
     return "";
   }
 
+  /** Whether a window may be ordered by any expression; if not, its keys are made columns. */
+  protected boolean takesComputedWindowKeys() {
+    return true;
+  }
+
   /** Whether the outermost select list needs aliases, as its columns may not share a name. */
   protected boolean namesOutput() {
     return false;

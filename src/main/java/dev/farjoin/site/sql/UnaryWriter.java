@@ -180,9 +180,15 @@ final class UnaryWriter {
       keys.addAll(call.partition());
       call.order().forEach(key -> keys.add(key.value()));
     }
+    List<Expr> unfit =
+        keys.stream()
+            .filter(
+                key ->
+                    unfitForKey(key) || (!dialect.takesComputedWindowKeys() && !isPlainColumn(key)))
+            .toList();
     Rel.Window ready = window;
-    if (keys.stream().anyMatch(this::unfitForKey)) {
-      Map<Expr, Column> made = materialize(keys.stream().filter(this::unfitForKey).toList());
+    if (!unfit.isEmpty()) {
+      Map<Expr, Column> made = materialize(unfit);
       UnaryOperator<Expr> swap = key -> made.containsKey(key) ? made.get(key) : key;
       ready = new Rel.Window(input, window.calls().stream().map(c -> withKeys(c, swap)).toList());
     }
@@ -203,6 +209,10 @@ final class UnaryWriter {
         call.partition().stream().map(swap).toList(),
         SortKey.map(call.order(), swap),
         call.frame());
+  }
+
+  private boolean isPlainColumn(Expr key) {
+    return key instanceof Column column && block.any(List.of(column), Nature.COLUMN);
   }
 
   private boolean unfitForKey(Expr key) {
