@@ -1,6 +1,7 @@
 package dev.farjoin.algebra;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -128,7 +129,21 @@ public interface Rel {
 
     @Override
     public List<Column> columns() {
-      return kind.keepsRightColumns() ? concat(left.columns(), right.columns()) : left.columns();
+      List<Column> columns = new ArrayList<>();
+      addColumns(this, columns);
+      return Collections.unmodifiableList(columns);
+    }
+
+    /** Into one list, as a list for each level of a deep tree would take quadratic time. */
+    private static void addColumns(Rel rel, List<Column> columns) {
+      if (!(rel instanceof Join join)) {
+        columns.addAll(rel.columns());
+        return;
+      }
+      addColumns(join.left, columns);
+      if (join.kind.keepsRightColumns()) {
+        addColumns(join.right, columns);
+      }
     }
 
     @Override

@@ -171,9 +171,9 @@ public record Estimate(double rows, Map<Column, ColumnFacts> columns) {
     return new Estimate(rows, all);
   }
 
-  Estimate with(Column column, ColumnFacts facts) {
+  Estimate with(Map<Column, ColumnFacts> changed) {
     Map<Column, ColumnFacts> all = new HashMap<>(columns);
-    all.put(column, facts);
+    all.putAll(changed);
     return new Estimate(rows, all);
   }
 }

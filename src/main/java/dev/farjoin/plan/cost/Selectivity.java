@@ -10,7 +10,9 @@ import dev.farjoin.algebra.Expr.Literal;
 import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Op;
 import dev.farjoin.plan.step.Reduction;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Estimates what conditions on one relation leave of it. */
@@ -36,14 +38,14 @@ public final class Selectivity {
     double kept = of(input, condition);
     Estimate result = input.resized(input.rows() * kept);
     if (condition instanceof Reduction.ByKeys reduction) {
+      Map<Column, ColumnFacts> reduced = new HashMap<>();
       for (int i = 0; i < reduction.args().size(); i++) {
         if (reduction.args().get(i) instanceof Column column) {
-          result =
-              result.with(
-                  column, result.of(column).reduced(reduction.keys().get(i), reduction.count()));
+          reduced.put(
+              column, result.of(column).reduced(reduction.keys().get(i), reduction.count()));
         }
       }
-      return result;
+      return result.with(reduced);
     }
     Set<Column> used = Exprs.columns(condition);
     used.removeIf(column -> !input.has(column));
@@ -58,7 +60,7 @@ public final class Selectivity {
         before.withDistinct(
             Math.min(result.rows(), before.distinct() * kept),
             direct && isRange(condition) ? before.domain() * kept : before.domain());
-    return result.with(column, narrowed(input, after, column, condition));
+    return result.with(Map.of(column, narrowed(input, after, column, condition)));
   }
 
   private static boolean isRange(Expr condition) {

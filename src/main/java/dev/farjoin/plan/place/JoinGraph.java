@@ -17,7 +17,6 @@ import dev.farjoin.algebra.Rels;
 import dev.farjoin.plan.rewrite.Errors;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -315,7 +314,9 @@ final class JoinGraph {
       Input input = inputs.get(Long.numberOfTrailingZeros(right));
       return Rels.filter(new Join(input.kind, leftRel, rightRel, input.conditions), others);
     }
-    List<Expr> on = equalities(left, leftRel.columns(), right, rightRel.columns());
+    List<Expr> on =
+        equalities(
+            left, new HashSet<>(leftRel.columns()), right, new HashSet<>(rightRel.columns()));
     on.addAll(others);
     return new Join(Join.Kind.INNER, leftRel, rightRel, on);
   }
@@ -339,7 +340,7 @@ final class JoinGraph {
 
   /** One for each set that spans both sides. */
   private List<Expr> equalities(
-      long left, List<Column> leftColumns, long right, List<Column> rightColumns) {
+      long left, Set<Column> leftColumns, long right, Set<Column> rightColumns) {
     List<List<Column>> spanning = setsSpanning(left, right);
     Comparator<Column> bySpan = bySpan(spanning);
     List<Expr> on = new ArrayList<>();
@@ -367,11 +368,13 @@ final class JoinGraph {
         needed.addAll(Exprs.columns(inputs.get(i).conditions));
       }
     }
-    needed.retainAll(new HashSet<>(available));
+    Set<Column> offered = new HashSet<>(available);
+    needed.retainAll(offered);
     List<List<Column>> open = setsSpanning(set, ~set);
+    Comparator<Column> bySpan = bySpan(open);
     for (List<Column> equal : open) {
-      if (Collections.disjoint(needed, equal)) {
-        needed.add(equal.stream().filter(available::contains).max(bySpan(open)).orElseThrow());
+      if (equal.stream().noneMatch(needed::contains)) {
+        needed.add(equal.stream().filter(offered::contains).max(bySpan).orElseThrow());
       }
     }
     return needed;

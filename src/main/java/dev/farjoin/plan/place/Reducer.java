@@ -25,6 +25,7 @@ import dev.farjoin.plan.step.Reduction;
 import dev.farjoin.plan.step.Step;
 import dev.farjoin.plan.step.Steps;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,7 +52,8 @@ final class Reducer {
    */
   List<Rel> reductions(Step source, Rel target, List<Expr> on, boolean forced) {
     List<Comparison> comparisons =
-        Comparison.all(on, source.columns()::contains, target.columns()::contains);
+        Comparison.all(
+            on, Set.copyOf(source.columns())::contains, Set.copyOf(target.columns())::contains);
     List<Rel> reduced = new ArrayList<>();
     for (List<Comparison> used : alternatives(comparisons)) {
       Estimate whole = context.estimator().of(target);
@@ -220,7 +222,7 @@ final class Reducer {
   }
 
   private static List<Comparison> over(List<Comparison> comparisons, Rel input) {
-    List<Column> columns = input.columns();
+    Set<Column> columns = new HashSet<>(input.columns());
     return comparisons.stream()
         .filter(
             c ->

@@ -13,6 +13,7 @@ import dev.farjoin.algebra.Rel.Filter;
 import dev.farjoin.algebra.Rel.Join;
 import dev.farjoin.algebra.Rel.Project;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,57 +49,62 @@ final class ImpliedConditions {
 
   /** Under {@code a = b}, what is known of a in one input holds for b in the other. */
   static List<Expr> across(List<Expr> on, Rel from, Rel to) {
+    List<Expr> known = on.isEmpty() ? List.of() : bounds(from);
+    if (known.isEmpty()) {
+      return List.of();
+    }
+    Set<Column> targets = new HashSet<>(to.columns());
     List<Expr> implied = new ArrayList<>();
     for (Expr condition : on) {
       if (Exprs.is(condition, Op.EQUALS)
           && condition.args().get(0) instanceof Column a
           && condition.args().get(1) instanceof Column b) {
-        Column known = from.columns().contains(a) ? a : b;
-        Column other = known == a ? b : a;
-        if (from.columns().contains(known) && to.columns().contains(other)) {
-          List<Expr> bounds = bounds(from, known, other);
-          if (!bounds.isEmpty()) {
-            bounds.removeAll(bounds(to, other, other));
-            implied.addAll(bounds);
-          }
+        Column other = targets.contains(b) ? b : a;
+        if (targets.contains(other)) {
+          implied.addAll(restated(known, other == b ? a : b, other));
         }
       }
+    }
+    if (!implied.isEmpty()) {
+      implied.removeAll(bounds(to));
     }
     return implied;
   }
 
-  /**
-   * The comparisons with constants that all of a column's values pass, written for another column.
-   */
-  private static List<Expr> bounds(Rel rel, Column column, Column as) {
+  private static List<Expr> restated(List<Expr> bounds, Column column, Column as) {
+    return bounds.stream()
+        .filter(bound -> bound.args().get(0) == column)
+        .map(bound -> Exprs.substitute(bound, Map.of(column, as)))
+        .toList();
+  }
+
+  /** The comparisons of a column with constants that all of a relation's rows pass. */
+  private static List<Expr> bounds(Rel rel) {
     List<Expr> found = new ArrayList<>();
-    if (rel instanceof Filter filter) {
-      found.addAll(bounds(filter.input(), column, as));
-      filter.conditions().stream()
-          .filter(c -> isBound(c, column))
-          .forEach(c -> found.add(Exprs.substitute(c, Map.of(column, as))));
+    if (rel instanceof Join join) {
+      found.addAll(join.kind() == Join.Kind.FULL ? List.of() : bounds(join.left()));
+      found.addAll(join.kind() == Join.Kind.INNER ? bounds(join.right()) : List.of());
     } else if (rel instanceof Project project) {
-      if (project.values().get(project.columns().indexOf(column)) instanceof Column source
-          && project.input().columns().contains(source)) {
-        found.addAll(bounds(project.input(), source, as));
-      }
-    } else if (rel instanceof Join join) {
-      boolean isLeft = join.left().columns().contains(column);
-      if (isLeft ? join.kind() != Join.Kind.FULL : join.kind() == Join.Kind.INNER) {
-        found.addAll(bounds(isLeft ? join.left() : join.right(), column, as));
+      List<Expr> below = bounds(project.input());
+      for (int i = 0; i < project.columns().size() && !below.isEmpty(); i++) {
+        if (project.values().get(i) instanceof Column source) {
+          found.addAll(restated(below, source, project.columns().get(i)));
+        }
       }
     } else if (rel instanceof Rel.Unary unary
-        && unary.input().columns().contains(column)
         && !(rel instanceof Aggregate aggregate && !aggregate.groupingSets().isEmpty())) {
-      found.addAll(bounds(unary.input(), column, as));
+      found.addAll(bounds(unary.input()));
+    }
+    if (rel instanceof Filter filter) {
+      filter.conditions().stream().filter(ImpliedConditions::isBound).forEach(found::add);
     }
     return found;
   }
 
-  private static boolean isBound(Expr condition, Column column) {
+  private static boolean isBound(Expr condition) {
     return condition instanceof Call call
         && (call.op() == Op.IN || (call.op().isComparison() && call.op() != Op.NOT_EQUALS))
-        && call.args().get(0) == column
+        && call.args().get(0) instanceof Column
         && call.args().stream()
             .skip(1)
             .allMatch(arg -> arg instanceof Literal || arg instanceof Parameter);
