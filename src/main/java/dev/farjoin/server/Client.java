@@ -106,6 +106,10 @@ final class Client implements AutoCloseable {
     backend.failed();
     Failure failure =
         thrown instanceof Failure known ? known : new Failure("XX000", "internal error: " + thrown);
+    if (failure.state().equals("08003")) {
+      // A link can fail so too. If the session itself was killed, this throws, and we hang up.
+      session.execute("SHOW pushdown").close();
+    }
     if (failure.position() > 0) {
       // The engine counts UTF-16 units in the statement; clients, characters in all that they sent.
       int before = Math.min(failure.position() - 1, current.sql().length());

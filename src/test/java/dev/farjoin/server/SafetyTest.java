@@ -91,6 +91,18 @@ class SafetyTest {
   }
 
   @Test
+  void aKilledSessionLosesItsConnection() throws SQLException {
+    try (Served served = new Served();
+        Connection victim = served.connect("")) {
+      String id = Jdbc.rows(victim, "SELECT pg_backend_pid()").get(0);
+      served.run("ALTER SYSTEM KILL SESSION '" + id + "'");
+      assertThatThrownBy(() -> Jdbc.rows(victim, "SELECT 1 FROM dual"))
+          .hasMessageContaining("FATAL");
+      assertThat(victim.isClosed()).isTrue();
+    }
+  }
+
+  @Test
   void anOversizedMessageIsRefusedUnread() throws IOException {
     try (Served served = new Served();
         Socket socket = new Socket(InetAddress.getLoopbackAddress(), served.server.port())) {
