@@ -105,3 +105,13 @@ query
 SELECT COUNT(*) FROM wanted WHERE name NOT IN (SELECT name FROM towns@far)
 ----
 0
+
+statement
+CREATE TABLE codes (code VARCHAR(6));
+INSERT INTO codes VALUES ('m'), ('MO'), ('M '), ('longer')
+
+query
+SELECT /*+ DRIVING_SITE(t) */ t.id FROM codes c JOIN towns@far t ON t.code = c.code
+----
+2
+3

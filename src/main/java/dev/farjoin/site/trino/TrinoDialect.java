@@ -8,6 +8,7 @@ import dev.farjoin.algebra.Type;
 import dev.farjoin.algebra.WindowCall;
 import dev.farjoin.site.Change;
 import dev.farjoin.site.common.CommonDialect;
+import dev.farjoin.site.common.Digits;
 import dev.farjoin.site.common.JsonRows;
 import dev.farjoin.site.common.Storage;
 import dev.farjoin.site.sql.Feature;
@@ -143,6 +144,19 @@ final class TrinoDialect extends CommonDialect {
     };
   }
 
+  /** Trino compares at the greater scale, and fails on a value that has no room there. */
+  private static boolean outgrows(Sql value, Sql other) {
+    return value.type().kind() == Type.Kind.DECIMAL
+        && Digits.whole(value) + other.type().scale() > Type.MAX_DIGITS;
+  }
+
+  /** The greatest value of the first's scale that has room at the other's. */
+  private String roomBeside(Sql value, Sql other) {
+    int scale = value.type().scale();
+    Type room = Type.decimal(Type.MAX_DIGITS - other.type().scale() + scale, scale);
+    return constant(Digits.greatest(room), room).text();
+  }
+
   private static boolean mayBeNaN(Sql value) {
     return value.type().isApproximate()
         && !(value.value() instanceof Number number && !Double.isNaN(number.doubleValue()));
@@ -150,6 +164,17 @@ final class TrinoDialect extends CommonDialect {
 
   @Override
   public Sql equal(Sql left, Sql right) {
+    if (outgrows(left, right)) {
+      String room = roomBeside(left, right);
+      return format(
+          "greatest(least({0}, %s), -%s) = {1} AND (abs({0}) <= %s OR {1} IS NULL)"
+              .replace("%s", room),
+          Type.BOOLEAN,
+          left,
+          right);
+    } else if (outgrows(right, left)) {
+      return equal(right, left);
+    }
     return mayBeNaN(left) && mayBeNaN(right)
         ? format("{0} = {1} OR (is_nan({0}) AND is_nan({1}))", Type.BOOLEAN, left, right)
         : super.equal(left, right);
@@ -157,9 +182,9 @@ final class TrinoDialect extends CommonDialect {
 
   @Override
   public Sql unequal(Sql left, Sql right) {
-    return mayBeNaN(left) && mayBeNaN(right)
-        ? Sql.not(equal(left, right))
-        : super.unequal(left, right);
+    boolean special =
+        (mayBeNaN(left) && mayBeNaN(right)) || outgrows(left, right) || outgrows(right, left);
+    return special ? Sql.not(equal(left, right)) : super.unequal(left, right);
   }
 
   @Override
@@ -171,6 +196,17 @@ final class TrinoDialect extends CommonDialect {
 
   @Override
   public Sql less(Sql left, String operator, Sql right) {
+    if (outgrows(left, right) || outgrows(right, left)) {
+      String beyond =
+          outgrows(left, right)
+              ? "abs({0}) > " + roomBeside(left, right) + " THEN if({1} IS NOT NULL, {0} # 0)"
+              : "abs({1}) > " + roomBeside(right, left) + " THEN if({0} IS NOT NULL, 0 # {1})";
+      return format(
+          ("CASE WHEN " + beyond + " ELSE {0} # {1} END").replace("#", operator),
+          Type.BOOLEAN,
+          left,
+          right);
+    }
     Sql low = operator.startsWith("<") ? left : right;
     Sql high = operator.startsWith("<") ? right : left;
     if (!mayBeNaN(high)) {

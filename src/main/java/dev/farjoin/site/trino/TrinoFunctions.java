@@ -39,6 +39,9 @@ final class TrinoFunctions {
   private static final Signature ALWAYS = all(ANY);
   private static final int MAX_ARGUMENTS = 100;
 
+  /** Longer than any text, and short enough that substr does not overflow on it. */
+  private static final int FAR = 1_000_000_000;
+
   private TrinoFunctions() {}
 
   /** Decimals are plain where a result's scale is never reduced to make room for whole digits. */
@@ -216,7 +219,7 @@ final class TrinoFunctions {
     return call.format(
         "substr({0}, "
             + (notZero ? "{1}" : "if({1} = 0, 1, {1})")
-            + (call.args().size() > 2 ? ", {2})" : ")"));
+            + (call.args().size() > 2 ? ", least({2}, " + FAR + "))" : ")"));
   }
 
   /** The session's zone is UTC, and instants are read at it. */

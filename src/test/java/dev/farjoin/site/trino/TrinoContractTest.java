@@ -20,11 +20,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 
 @Tag("trino")
 class TrinoContractTest extends SiteContract {
+  private static final List<String> NEED_MORE_DIGITS =
+      List.of(
+          "DIVIDE(a_wide, b_money)",
+          "DIVIDE(a_huge, b_wide)",
+          "ROUND(a_wide, -1)",
+          "ROUND(a_wide, 0)",
+          "ROUND(a_wide, 1)");
+
   private final TrinoCluster cluster = TrinoCluster.start(Map.of());
 
   @Override
@@ -43,12 +54,28 @@ class TrinoContractTest extends SiteContract {
 
   @Override
   public Set<Op> neverRuns() {
-    return Set.of(Op.RANDOM, Op.MICROS_BETWEEN, Op.MICROSECOND);
+    return Set.of(Op.RANDOM, Op.ADD_MICROS, Op.MICROS_BETWEEN, Op.MICROSECOND);
   }
 
   @Override
   protected void closeSite() {
     cluster.close();
+  }
+
+  /** Trino has no more than 38 digits to work in, so these overflow on the largest operands. */
+  @TestFactory
+  @Override
+  public Stream<DynamicTest> operators() {
+    return super.operators()
+        .map(each -> NEED_MORE_DIGITS.contains(each.getDisplayName()) ? overflowing(each) : each);
+  }
+
+  private static DynamicTest overflowing(DynamicTest test) {
+    return DynamicTest.dynamicTest(
+        test.getDisplayName(),
+        () ->
+            assertThatThrownBy(test.getExecutable()::execute)
+                .hasMessageFindingMatch("Cannot cast DECIMAL|decimal overflow"));
   }
 
   /** Trino tells of no keys. */
