@@ -1,5 +1,6 @@
 package dev.farjoin.exec;
 
+import dev.farjoin.algebra.Rel.TableCall;
 import static java.util.Objects.requireNonNull;
 
 import dev.farjoin.algebra.Column;
@@ -52,7 +53,11 @@ final class Assembler {
   private final Set<Shipment> divisible = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** One statement, ready to run. */
-  record Statement(SiteId site, Rel query, String sql) {}
+  record Statement(SiteId site, Rel query, String sql) {
+    boolean isLocalQuery() {
+      return site.isLocal() && !(query instanceof TableCall);
+    }
+  }
 
   Assembler(
       Plan plan, PlannedStep planned, Function<Step.Id, Stage> stages, Connections connections) {

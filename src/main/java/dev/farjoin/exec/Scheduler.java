@@ -114,7 +114,14 @@ final class Scheduler {
     feeds.forEach(feed -> withoutFeeds.put(feed.source().id(), Stage.EMPTY));
     for (Feed feed : feeds) {
       PlannedStep source = feed.source().streamed();
-      for (List<Assembler.Statement> share : runner.shares(source, prepare(source, false))) {
+      List<Assembler.Statement> statements = prepare(source, false);
+      if (statements.get(0).isLocalQuery()) {
+        // An empty input left its link nothing to do, and the local site cannot stream while it
+        // loads.
+        withoutFeeds.put(source.id(), runner.stage(source, statements));
+        continue;
+      }
+      for (List<Assembler.Statement> share : runner.shares(source, statements)) {
         lanes.add(
             new Pipeline.Lane(
                 source,

@@ -76,9 +76,8 @@ final class StepRunner {
 
   /** Adds a step's rows to a table of the local site. */
   long load(PlannedStep step, List<Assembler.Statement> statements, Table table) {
-    Rel first = statements.get(0).query();
-    if (statements.get(0).site().isLocal() && !(first instanceof TableCall)) {
-      return insert(step, first, table);
+    if (statements.get(0).isLocalQuery()) {
+      return insert(step, statements.get(0).query(), table);
     }
     List<List<Assembler.Statement>> shares = shares(step, statements);
     if (shares.size() == 1) {

@@ -262,7 +262,7 @@ public final class Placer {
               choice -> {
                 result.offer(choice);
                 if (site.isLocal()) {
-                  reducer.correlated(choice, Rels.needs(operator, needed)).ifPresent(result::offer);
+                  reducer.correlated(choice).ifPresent(result::offer);
                 }
               });
     }

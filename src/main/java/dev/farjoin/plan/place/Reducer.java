@@ -90,13 +90,14 @@ final class Reducer {
    * they are evaluated for. A condition that compares an inner value with an outer one implies that
    * the inner value is among the outer ones, however deep in the subquery it stands.
    */
-  Optional<Choice> correlated(Choice choice, Set<Column> neededOfInput) {
+  Optional<Choice> correlated(Choice choice) {
     Rel operator = choice.rel();
     boolean lateral = operator instanceof Join join && Rels.isLateral(join);
     if (!lateral && !(operator instanceof Rel.Unary && !Rels.subqueries(operator).isEmpty())) {
       return Optional.empty();
     }
     Rel outer = operator.inputs().get(0);
+    Set<Column> neededOfInput = Rels.needs(operator, Set.copyOf(choice.needed()));
     // A step's rows have no order, so a sort is repeated above it.
     List<SortKey> order = outer instanceof Sort sort ? sort.keys() : List.of();
     if (!Placer.isClosed(outer) || (order.isEmpty() && Rels.isSorted(outer))) {
