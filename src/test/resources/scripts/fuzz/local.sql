@@ -54,3 +54,26 @@ SELECT DISTINCT a, DENSE_RANK() OVER (ORDER BY -0.5e0 * a) FROM pairs
 1 | 3
 2 | 2
 3 | 1
+
+# A subquery that is written twice is one value.
+query
+SELECT STRING_AGG(DISTINCT (SELECT MAX(q.b) || '' FROM pairs q WHERE q.b < p.b), ';'
+  ORDER BY (SELECT MAX(q.b) || '' FROM pairs q WHERE q.b < p.b) DESC) FILTER (WHERE b > 1)
+FROM pairs p
+----
+3;2;1
+
+query
+SELECT (SELECT MAX(q.a) FROM pairs q WHERE q.a < p.b) + 1, EXISTS (SELECT * FROM pairs q WHERE q.a = p.b), COUNT(*)
+FROM pairs p
+GROUP BY (select max(Q.a) from pairs q where q.a < p.b), EXISTS (SELECT * FROM pairs q WHERE q.a = p.b)
+----
+NULL | true | 45
+2 | true | 45
+3 | true | 45
+4 | false | 45
+
+error 42803
+SELECT (SELECT MAX(q.a) FROM pairs q WHERE q.a < p.b + 1) FROM pairs p
+GROUP BY (SELECT MAX(q.a) FROM pairs q WHERE q.a < p.b + 2)
+----

@@ -19,6 +19,7 @@ import dev.farjoin.bind.value.Conversions;
 import dev.farjoin.error.Failure;
 import dev.farjoin.sql.Limits;
 import dev.farjoin.sql.Name;
+import dev.farjoin.sql.SameSyntax;
 import dev.farjoin.sql.Syntax;
 import java.util.List;
 import java.util.Set;
@@ -86,11 +87,18 @@ final class Aggregates {
         new Aggregation(
             call.distinct(),
             filter,
-            call.order().stream().map(expressions::sortKey).toList(),
+            call.order().stream().map(key -> orderKey(key, call, args)).toList(),
             call.keep().stream().map(expressions::sortKey).toList(),
             groups,
             over);
     return function.build(args, how);
+  }
+
+  /** With DISTINCT the order must be by the very argument, not by a second binding of it. */
+  private SortKey orderKey(Syntax.OrderKey key, Syntax.Call call, List<Expr> args) {
+    return call.distinct() && !args.isEmpty() && SameSyntax.test(key.value(), call.args().get(0))
+        ? new SortKey(Expressions.settled(args.get(0)), key.descending(), key.nullsFirst())
+        : expressions.sortKey(key);
   }
 
   private Expr windowed(AggregateFunction function, Syntax.Call call, Window window) {

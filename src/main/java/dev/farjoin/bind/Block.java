@@ -35,6 +35,9 @@ final class Block {
   /** Likewise those of the select list, for ORDER BY. */
   final Map<Object, Expr> selected = new HashMap<>();
 
+  /** The parts of GROUP BY that have subqueries, and what they were bound to. */
+  final Map<SqlNode, Expr> subqueryKeys = new HashMap<>();
+
   /** Where columns and aggregates were last written outside an aggregate, for errors. */
   final Map<Expr, Integer> positions = new HashMap<>();
 

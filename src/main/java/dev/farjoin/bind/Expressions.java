@@ -15,6 +15,7 @@ import dev.farjoin.bind.value.Conversions;
 import dev.farjoin.error.Failure;
 import dev.farjoin.sql.Name;
 import dev.farjoin.sql.ObjectName;
+import dev.farjoin.sql.SameSyntax;
 import dev.farjoin.sql.Syntax;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -111,7 +112,21 @@ final class Expressions {
     }
   }
 
+  /** A key of GROUP BY that has a subquery is that same key wherever it is written again. */
   private Expr dispatch(SqlNode node) {
+    for (Map.Entry<SqlNode, Expr> key : block.subqueryKeys.entrySet()) {
+      if (aggregates == 0 && clause != Clause.WHERE && SameSyntax.test(node, key.getKey())) {
+        return key.getValue();
+      }
+    }
+    Expr value = bindAnew(node);
+    if (clause == Clause.GROUP_BY && Exprs.hasSubquery(value)) {
+      block.subqueryKeys.put(node, value);
+    }
+    return value;
+  }
+
+  private Expr bindAnew(SqlNode node) {
     Syntax syntax = Syntax.of(node);
     if (syntax != null) {
       return syntax(syntax);

@@ -4,6 +4,7 @@ import dev.farjoin.algebra.AggregateCall;
 import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Expr.Literal;
+import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SortKey;
@@ -143,6 +144,17 @@ final class Lowering {
     return aggregate((Aggregate) node, input);
   }
 
+  /** DISTINCT must see its argument in its order, where a subquery would become a second copy. */
+  private static AggregateCall withOneArgument(AggregateCall call, Map<Column, Expr> computed) {
+    if (!call.distinct() || call.order().isEmpty() || !Exprs.hasSubquery(call.args().get(0))) {
+      return call;
+    }
+    Expr argument = call.args().get(0);
+    Column column = new Column("argument", argument.type());
+    computed.put(column, argument);
+    return call.map(part -> part.equals(argument) ? column : part);
+  }
+
   /** The arguments stay inside their aggregates, so that a FILTER guards them. */
   private Flow aggregate(Aggregate aggregate, Flow input) {
     List<Integer> keyFields = aggregate.getGroupSet().asList();
@@ -190,7 +202,7 @@ final class Lowering {
         }
         call = AggregateCall.of(column, call.function(), keys.get(key));
       }
-      calls.add(call.withColumn(column));
+      calls.add(withOneArgument(call, computed).withColumn(column));
       fields.add(column);
     }
     List<List<Column>> groupingSets =

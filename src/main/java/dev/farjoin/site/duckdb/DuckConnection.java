@@ -29,7 +29,9 @@ class DuckConnection extends JdbcConnection {
   /** Without these a cast would depend on the host, and a square root of -1 would be NaN. */
   static final String SETTINGS =
       "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET ieee_floating_point_ops = false;"
-          + " SET streaming_buffer_size = '1MB'; SET max_expression_depth = 10000";
+          + " SET streaming_buffer_size = '1MB'; SET max_expression_depth = 10000;"
+          // This pass can lose a column of a join, and then fails the statement.
+          + " SET disabled_optimizers = 'compressed_materialization'";
 
   private static final String TEMPORARY = "temp";
 
