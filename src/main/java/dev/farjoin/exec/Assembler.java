@@ -1,6 +1,5 @@
 package dev.farjoin.exec;
 
-import dev.farjoin.algebra.Rel.TableCall;
 import static java.util.Objects.requireNonNull;
 
 import dev.farjoin.algebra.Column;
@@ -14,6 +13,7 @@ import dev.farjoin.algebra.Rel.Filter;
 import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rel.Shared;
 import dev.farjoin.algebra.Rel.Shipped;
+import dev.farjoin.algebra.Rel.TableCall;
 import dev.farjoin.algebra.Rel.Values;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.Shipment;

@@ -3,6 +3,7 @@ package dev.farjoin.plan.place;
 import com.google.common.collect.Sets;
 import dev.farjoin.algebra.Hint;
 import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Join;
 import dev.farjoin.algebra.Rel.Scan;
 import dev.farjoin.algebra.Rel.SetOp;
 import dev.farjoin.algebra.Rels;
@@ -195,6 +196,9 @@ public final class Hints {
       applied.addAll(named("PQ_CONCURRENT_UNION"));
       return site.isLocal() ? Set.of() : Set.copyOf(named("PQ_CONCURRENT_UNION"));
     }
+    if (operator instanceof Join join && join.kind() == Join.Kind.FULL) {
+      return brokenByJoin(sources(join.left()), sources(join.right()), site, Reduced.NEITHER);
+    }
     List<Rel> parts =
         Stream.concat(operator.inputs().stream(), Rels.subqueries(operator).stream()).toList();
     return parts.size() == 2 && !(operator instanceof SetOp)
@@ -202,8 +206,7 @@ public final class Hints {
         : Set.of();
   }
 
-  Set<Hint> brokenByJoin(
-      Set<Source> left, Set<Source> right, SiteId site, boolean shipped, Reduced reduced) {
+  Set<Hint> brokenByJoin(Set<Source> left, Set<Source> right, SiteId site, Reduced reduced) {
     if (all.isEmpty()) {
       return Set.of();
     }
@@ -221,7 +224,7 @@ public final class Hints {
       judge(
           "USE_HASH",
           hint -> targets(hint).contains(input),
-          hint -> site.isLocal() && reduced != side && !shipped,
+          hint -> site.isLocal() && reduced != side,
           broken);
       judge("LEADING", hint -> targets(hint).get(0).equals(input), hint -> reduced != side, broken);
     }

@@ -270,7 +270,7 @@ final class JoinMoves {
       }
       Set<Column> needed =
           graph.needed(result.mask, rel.columns(), partial == null ? demand : partial.demand());
-      boolean shipped = !site.isLocal() && (l.rel() instanceof Step || r.rel() instanceof Step);
+
       into.offer(
           new Choice(
                   rel,
@@ -280,10 +280,7 @@ final class JoinMoves {
                   l.batched() || r.batched(),
                   partial)
               .breaking(r.broken())
-              .breaking(
-                  context
-                      .hints()
-                      .brokenByJoin(left.sources, right.sources, site, shipped, reduced)));
+              .breaking(context.hints().brokenByJoin(left.sources, right.sources, site, reduced)));
     }
   }
 }
