@@ -49,12 +49,24 @@ final class Planning {
   Plan firstPlan(boolean explained) {
     if (explained) {
       request = request.withFigures();
-      return new Planner(sites, observed, request).plan(query.root(values));
+      return new Planner(sites, observed, request).plan(PreparedQuery.bind(query.root(), values));
     }
     if (recalled != null) {
       return recalled;
     }
-    Plan plan = new Planner(sites, observed, request).plan(query.root(values));
+    Optional<Template> template = query.template(request);
+    return template
+        .flatMap(known -> known.plan(values))
+        .orElseGet(() -> planAnew(template.isEmpty()));
+  }
+
+  private Plan planAnew(boolean withTemplate) {
+    Planner planner = new Planner(sites, observed, request);
+    Plan plan = planner.plan(PreparedQuery.bind(query.root(), values));
+    if (withTemplate && !values.isEmpty() && query.hasRun() && Template.suits(plan)) {
+      Plan open = planner.plan(query.root());
+      query.remember(Template.of(request, sites.basis(), open, plan, values));
+    }
     remember(sites.dependsOnClusters() ? null : plan);
     return plan;
   }
@@ -107,7 +119,7 @@ final class Planning {
   }
 
   Rel query() {
-    return query.root(Map.of());
+    return query.root();
   }
 
   double believedRows(Selection selection) {

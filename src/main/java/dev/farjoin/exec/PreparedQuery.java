@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A bound query that can run many times, from any threads. It keeps its last plan. */
@@ -25,6 +26,7 @@ public final class PreparedQuery {
   private final SiteKnowledge knowledge;
   private final Set<Parameter> used = new HashSet<>();
   private volatile @Nullable Memory last;
+  private volatile @Nullable Template template;
 
   /**
    * What the last run left.
@@ -79,20 +81,29 @@ public final class PreparedQuery {
         connections);
   }
 
-  Rel root(Map<Parameter, Literal> values) {
+  Rel root() {
+    return query.root();
+  }
+
+  static Rel bind(Rel tree, Map<Parameter, Literal> values) {
+    UnaryOperator<Expr> value =
+        part -> part instanceof Parameter && values.containsKey(part) ? values.get(part) : part;
     return values.isEmpty()
-        ? query.root()
-        : Rels.rewriteAll(
-            query.root(),
-            rel ->
-                rel.mapExpressions(
-                    expr ->
-                        Exprs.rewrite(
-                            expr,
-                            part ->
-                                part instanceof Parameter && values.containsKey(part)
-                                    ? values.get(part)
-                                    : part)));
+        ? tree
+        : Rels.rewriteAll(tree, rel -> rel.mapExpressions(expr -> Exprs.rewrite(expr, value)));
+  }
+
+  boolean hasRun() {
+    return last != null;
+  }
+
+  Optional<Template> template(Request request) {
+    return Optional.ofNullable(template)
+        .filter(known -> known.request().equals(request) && known.basis().holds(knowledge));
+  }
+
+  void remember(Template made) {
+    template = made;
   }
 
   Optional<Memory> recall(Map<Parameter, Literal> values, Request request) {

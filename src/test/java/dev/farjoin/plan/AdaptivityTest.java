@@ -97,6 +97,17 @@ class AdaptivityTest {
   }
 
   @Test
+  void aLookupThatIsRepeatedUsesEachNewValue() {
+    String query = "SELECT id FROM shops@a WHERE id = ? AND city <> ?";
+    for (int id = 1; id <= 5; id++) {
+      assertThat(rows(warehouse.session(), query, id, "city3"))
+          .isEqualTo(id == 3 ? List.of() : List.of(String.valueOf(id)));
+    }
+    assertThat(rows(warehouse.session(), query, 3, "city3\0")).containsExactly("3");
+    assertThat(rows(warehouse.session(), query, 3, null)).isEmpty();
+  }
+
+  @Test
   void aScalarSubqueryWithSeveralRowsIsAnError() {
     assertThat(
             failure(
