@@ -61,3 +61,16 @@ query
 SELECT SUM(id - CAST(NULL AS INTEGER)), SUM(7 - CAST(NULL AS INTEGER)), COUNT(*) FROM t@there
 ----
 NULL | NULL | 4
+
+# H2 folds a derived table's column too.
+query
+SELECT SUM(n) FROM (SELECT CASE WHEN COUNT(*) > 1 THEN CAST(NULL AS INTEGER) END AS n FROM t@there GROUP BY k)
+----
+NULL
+
+# MariaDB divides once before the window's sum is known.
+query
+SELECT id, RATIO_TO_REPORT(k) OVER (PARTITION BY s, k) FROM t@there WHERE id < 3
+----
+1 | NULL
+2 | 1.000000000000

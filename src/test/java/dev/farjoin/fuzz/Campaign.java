@@ -42,8 +42,7 @@ final class Campaign {
     long seed = Math.max(first, dataSet * SEEDS_A_DATA_SET);
     List<Table> tables = Table.generate(new Dice(-1 - dataSet));
     long last = Math.min(end, (dataSet + 1) * SEEDS_A_DATA_SET) - 1;
-    try (Federation federation = Federation.of(tables);
-        Federation scratch = new Federation()) {
+    try (Federation federation = Federation.of(tables)) {
       for (; seed <= last && hasTime(); seed++) {
         Trial trial = Trial.generate(tables, seed);
         Verdict verdict = Verdict.of(trial, federation);
@@ -52,7 +51,7 @@ final class Campaign {
           System.out.printf("%d queries, %d differences, %s%n", done.get(), faults.size(), clock);
         }
         if (verdict.fault() != null) {
-          report(seed, new Find(trial, tables), verdict.fault(), federation, scratch);
+          report(seed, new Find(trial, tables), verdict.fault(), federation);
         } else if (seed % explainEvery == 0) {
           coverage.addPlan(
               federation.plan(trial.query(), Mode.PUSHDOWN_ON),
@@ -63,12 +62,17 @@ final class Campaign {
     System.out.printf("Data set %d is done, to seed %d.%n", dataSet, seed - 1);
   }
 
+  private static String shrunk(Find find, Fault fault, Federation federation) {
+    try (Federation scratch = new Federation()) {
+      return Shrinker.script(find, fault, federation, scratch);
+    }
+  }
+
   private boolean hasTime() {
     return clock.elapsed().toMinutes() < MINUTES;
   }
 
-  private void report(
-      long seed, Find find, Fault fault, Federation federation, Federation scratch) {
+  private void report(long seed, Find find, Fault fault, Federation federation) {
     int earlier = faults.add(fault, 1);
     System.out.println("Seed " + seed + ": " + fault);
     // Wrong rows have no message by which to tell their causes apart.
@@ -77,7 +81,7 @@ final class Campaign {
             && earlier < SHRUNK_ALIKE * (fault.symptom().equals(Fault.OTHER_ROWS) ? 10 : 1);
     String script =
         shrinks
-            ? Shrinker.script(find, fault, federation, scratch)
+            ? shrunk(find, fault, federation)
             : "# " + new Spelling(find.trial().query(), Reader.LINKS).sql();
     try {
       Files.createDirectories(FINDS);

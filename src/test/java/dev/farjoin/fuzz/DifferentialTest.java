@@ -31,7 +31,7 @@ class DifferentialTest {
     int queries = Integer.getInteger("fuzz.queries", QUICK);
     long first = Long.getLong("fuzz.seed", 0);
     long end = first + queries;
-    Campaign campaign = new Campaign(queries > QUICK ? 25 : 1);
+    Campaign campaign = new Campaign(queries > QUICK ? 50 : 1);
     ExecutorService threads = Executors.newFixedThreadPool(Integer.getInteger("fuzz.threads", 1));
     try {
       List<Future<?>> runs = new ArrayList<>();

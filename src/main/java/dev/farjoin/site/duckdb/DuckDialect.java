@@ -42,6 +42,12 @@ final class DuckDialect extends SqlDialect {
     return "DuckDB";
   }
 
+  /** It does under set operations, limits and grouping sets, and where subqueries are nested. */
+  @Override
+  protected boolean decorrelatesLoosely() {
+    return true;
+  }
+
   /** It refuses a key that it takes for volatile, as it does any that can raise an error. */
   @Override
   protected boolean takesComputedWindowKeys() {

@@ -240,7 +240,7 @@ final class H2Functions {
             all(EXACT),
             call ->
                 call.format(
-                    call.arg(0).isBareColumn()
+                    isStored(call.arg(0))
                         ? "SUM({distinct}{0}){over}"
                         : "SUM({distinct}CAST({0} AS {type})){over}"))
         .add(
@@ -262,5 +262,10 @@ final class H2Functions {
         "LISTAGG({distinct}{0}, {1})"
             + (order.isEmpty() ? "" : " WITHIN GROUP ({order})")
             + "{over}");
+  }
+
+  /** A table's own columns are quoted; those of derived tables, which may be folded, are not. */
+  private static boolean isStored(Sql value) {
+    return value.isBareColumn() && value.text().endsWith("\"");
   }
 }

@@ -74,6 +74,12 @@ final class MariaDbDialect extends CommonDialect {
     return release.mariaDb() ? "MariaDB" : "MySQL";
   }
 
+  /** It works the expression out once before the window has a value, which can trip a guard. */
+  @Override
+  protected boolean computesOverWindows() {
+    return false;
+  }
+
   /** A character may take three bytes, and the schema check travels in the same packet. */
   @Override
   public int maxStatementLength() {

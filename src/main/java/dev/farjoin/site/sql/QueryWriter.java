@@ -72,9 +72,25 @@ final class QueryWriter {
     return with.isEmpty() ? select : "WITH " + String.join(", ", with) + " " + select;
   }
 
+  private Block total(Rel.Aggregate total, Scope outer) {
+    Rel.Filter secured = Totals.secured(total);
+    Rel.Aggregate aggregate = (Rel.Aggregate) secured.input();
+    Block block = block(aggregate.input(), outer);
+    Rel.Project original = new Rel.Project(secured, total.columns(), List.copyOf(total.columns()));
+    for (Rel.Unary operator : List.of(aggregate, secured, original)) {
+      block = new UnaryWriter(this, block, operator.input()).add(operator);
+    }
+    return block;
+  }
+
   Block block(Rel rel, @Nullable Scope outer) {
     if (rel instanceof Rel.Scan scan) {
       return scan(scan, newAlias(), outer);
+    } else if (rel instanceof Rel.Aggregate total
+        && dialect.decorrelatesLoosely()
+        && outer != null
+        && Totals.isCorrelatedTotal(total)) {
+      return total(total, outer);
     } else if (rel instanceof Rel.Unary unary && UnaryWriter.knows(unary)) {
       return new UnaryWriter(this, block(unary.input(), outer), unary.input()).add(unary);
     } else if (rel instanceof Rel.Join join) {

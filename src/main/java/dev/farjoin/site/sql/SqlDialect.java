@@ -242,6 +242,19 @@ public abstract class SqlDialect implements Dialect {
     return "";
   }
 
+  /**
+   * Whether it can misjudge a correlated query that finds no rows: an aggregate of them may fail to
+   * give its one row, and NULL IN them may be NULL and not false.
+   */
+  protected boolean decorrelatesLoosely() {
+    return false;
+  }
+
+  /** Whether an expression may hold a window function; if not, its result is made a column. */
+  protected boolean computesOverWindows() {
+    return true;
+  }
+
   /** Whether a window may be ordered by any expression; if not, its keys are made columns. */
   protected boolean takesComputedWindowKeys() {
     return true;

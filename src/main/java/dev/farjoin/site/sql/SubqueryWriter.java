@@ -33,7 +33,17 @@ final class SubqueryWriter {
   }
 
   static boolean emulatesRowIn(Subquery subquery, SqlDialect dialect) {
-    return subquery.args().size() > 1 && !dialect.has(Feature.ROW_IN);
+    return subquery.args().size() > 1
+        ? !dialect.has(Feature.ROW_IN)
+        : subquery.form() == Subquery.Form.IN
+            && dialect.decorrelatesLoosely()
+            && isCorrelatedAndNested(subquery.query());
+  }
+
+  private static boolean isCorrelatedAndNested(Rel query) {
+    return !Rels.outerColumns(query).isEmpty()
+        && !Rels.isVolatile(query)
+        && Rels.find(query, Rel.class).stream().anyMatch(part -> !Rels.subqueries(part).isEmpty());
   }
 
   Sql print(Subquery subquery) {

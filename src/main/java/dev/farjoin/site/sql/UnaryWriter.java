@@ -195,7 +195,8 @@ final class UnaryWriter {
     ExprWriter writer = writer();
     for (WindowCall call : ready.calls()) {
       Sql sql = writer.window(call);
-      boolean repeatable = isRepeatable(Rels.expressions(ready), sql);
+      boolean repeatable =
+          dialect.computesOverWindows() && isRepeatable(Rels.expressions(ready), sql);
       block.columns.put(
           call.call().column(), new Binding(sql, repeatable ? Nature.COMPUTED : Nature.SINGLE_USE));
     }
