@@ -74,3 +74,16 @@ SELECT id, RATIO_TO_REPORT(k) OVER (PARTITION BY s, k) FROM t@there WHERE id < 3
 ----
 1 | NULL
 2 | 1.000000000000
+
+# H2 takes a CASE that can only be NULL for text.
+query
+SELECT id FROM t@there WHERE NULLIF(CASE WHEN s <> 'a' THEN CAST(NULL AS BOOLEAN) END, false)
+----
+
+# At MariaDB the window needs a derived table, which cannot see the outer row.
+query
+SELECT k, (SELECT COUNT(*) OVER () FROM t@there i WHERE i.k = o.k ORDER BY 1 LIMIT 1) FROM t@there o GROUP BY k
+----
+0 | 1
+1 | 2
+NULL | NULL

@@ -27,6 +27,7 @@ import dev.farjoin.site.sql.Sql;
 import dev.farjoin.site.sql.StandardForms;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** What runs in H2. */
 final class H2Functions {
@@ -41,6 +42,7 @@ final class H2Functions {
     FunctionTable.Builder table = FunctionTable.builder();
     table
         .add(Op.NOT_DISTINCT, all(TEXT.negate()), "{0} IS NOT DISTINCT FROM {1}")
+        .add(Op.CASE, ALWAYS, H2Functions::choice)
         .logic(ANY)
         .equality(ANY)
         .ordering(ANY);
@@ -262,6 +264,17 @@ final class H2Functions {
         "LISTAGG({distinct}{0}, {1})"
             + (order.isEmpty() ? "" : " WITHIN GROUP ({order})")
             + "{over}");
+  }
+
+  /** H2 takes a CASE whose every result is NULL for text. */
+  private static Sql choice(Invocation call) {
+    List<Sql> args = call.args();
+    Sql choice = StandardForms.choice(args, call.type());
+    boolean onlyNulls =
+        IntStream.range(0, args.size())
+            .filter(i -> i % 2 == 1 || i == args.size() - 1)
+            .allMatch(i -> args.get(i).literal() != null && args.get(i).value() == null);
+    return onlyNulls ? call.format("CAST({0} AS {type})", choice) : choice;
   }
 
   /** A table's own columns are quoted; those of derived tables, which may be folded, are not. */

@@ -22,9 +22,17 @@ import java.util.stream.Collectors;
 final class ShapeDialect extends SqlDialect {
   private static final FunctionTable EVERYTHING = everything();
 
+  private final SqlDialect real;
+
   private ShapeDialect(SqlDialect real) {
     super(
         EVERYTHING, Arrays.stream(Feature.values()).filter(real::has).collect(Collectors.toSet()));
+    this.real = real;
+  }
+
+  @Override
+  protected boolean computesOverWindows() {
+    return real.computesOverWindows();
   }
 
   /** Whether the subquery's text would use an outer column within a derived table. */
