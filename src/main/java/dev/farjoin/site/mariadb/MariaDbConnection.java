@@ -80,10 +80,11 @@ final class MariaDbConnection extends FittingConnection {
         // The cache takes 'a' and 'A' for one key. Level 4 allows hash joins. A long IN list would
         // become a table whose columns have its first row's lengths.
         + (recentMariaDb
-            ? ", optimizer_switch = 'subquery_cache=off', join_cache_level = 4, default_regex_flags"
-                + " = ''"
-                // With a rowid filter, a hash join loses rows.
-                + (version >= 100403 ? ", optimizer_switch = 'rowid_filter=off'" : "")
+            ? ", join_cache_level = 4, default_regex_flags = ''"
+                // With a rowid filter, a hash join loses rows. A second assignment would undo the
+                // first.
+                + ", optimizer_switch = 'subquery_cache=off"
+                + (version >= 100403 ? ",rowid_filter=off'" : "'")
                 + (version >= 100318 ? ", in_predicate_conversion_threshold = 0" : "")
             : "");
   }

@@ -296,8 +296,10 @@ final class UnaryWriter {
     return new Binding(sql, isConstant(expr) ? Nature.CONSTANT : Nature.COMPUTED);
   }
 
-  private static boolean isRepeatable(List<Expr> exprs, Sql sql) {
-    return sql.text().length() <= ExprWriter.LONG_TEXT
+  private boolean isRepeatable(List<Expr> exprs, Sql sql) {
+    // Length alone must not call for a derived table where that could not see the outer row.
+    boolean mayWrap = block.outer == null || dialect.has(Feature.CORRELATED_DERIVED_TABLE);
+    return (!mayWrap || sql.text().length() <= ExprWriter.LONG_TEXT)
         && exprs.stream().noneMatch(expr -> Exprs.isVolatile(expr) || Exprs.hasSubquery(expr));
   }
 
