@@ -196,7 +196,9 @@ final class Selects {
             "GROUPING SETS (({0}), ({1}), ())",
             "GROUPING SETS (({0}), ({1}))",
             "{1}, ROLLUP ({0})");
-    return text(form, anyOf("", ", ", keys), dice.pick(keys));
+    // PostgreSQL 15 folds a key that is constant, and then fails to make it NULL in the totals.
+    String postgres = keys.stream().allMatch(Scope::isColumn) ? form : null;
+    return Node.spelled(form, postgres, anyOf("", ", ", keys), dice.pick(keys));
   }
 
   private Node hints(From from) {
