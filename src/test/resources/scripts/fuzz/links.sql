@@ -87,3 +87,15 @@ SELECT k, (SELECT COUNT(*) OVER () FROM t@there i WHERE i.k = o.k ORDER BY 1 LIM
 0 | 1
 1 | 2
 NULL | NULL
+
+# SQLite gave a subquery's constant though it found no row.
+query
+SELECT (SELECT 9 FROM t@there i WHERE i.id = -1), (SELECT 8 FROM t@there i WHERE i.id = 1) FROM t@there WHERE id = 1
+----
+NULL | 8
+
+# MariaDB compares a window under IN before it has worked it out.
+query
+SELECT id FROM t@there WHERE id = 1 AND 'x' NOT IN (SELECT FIRST_VALUE('%') OVER (ORDER BY i.id) FROM t@there i)
+----
+1

@@ -77,3 +77,9 @@ error 42803
 SELECT (SELECT MAX(q.a) FROM pairs q WHERE q.a < p.b + 1) FROM pairs p
 GROUP BY (SELECT MAX(q.a) FROM pairs q WHERE q.a < p.b + 2)
 ----
+
+# A column of one row of VALUES is written as its literal, by which DuckDB will not order.
+query
+SELECT GROUP_CONCAT(w ORDER BY w) FROM (VALUES (1, 'b')) v (n, w)
+----
+b

@@ -165,9 +165,10 @@ final class PostgresDialect extends SqlDialect {
                   column);
           default -> PostgresTypes.cast(column, type);
         };
+    // A varchar would be converted beneath the COLLATE, and so differ from itself in GROUP BY.
     return storage.collation() == null || storage.collation().equals(Storage.C)
         ? value
-        : bytewise(value);
+        : bytewise(Sql.atom("CAST(" + value + " AS text)", type));
   }
 
   @Override

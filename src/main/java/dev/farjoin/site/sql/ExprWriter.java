@@ -85,12 +85,12 @@ final class ExprWriter {
     if (distinct) {
       args.set(0, dialect.exact(args.get(0)));
     }
-    List<SortKey> keys =
-        call.order().stream().filter(key -> !(key.value() instanceof Expr.Literal)).toList();
+    List<Block.Order> keys =
+        order(call.order()).stream().filter(key -> key.value().literal() == null).toList();
     Map<String, String> clauses =
         Map.of(
             "distinct", distinct ? "DISTINCT " : "",
-            "order", keys.isEmpty() ? "" : " ORDER BY " + Block.orderTerms(dialect, order(keys)),
+            "order", keys.isEmpty() ? "" : " ORDER BY " + Block.orderTerms(dialect, keys),
             "over", filter + over);
     return printer.print(new Invocation(dialect, exprs, args, type, clauses));
   }

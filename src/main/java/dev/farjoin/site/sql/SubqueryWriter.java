@@ -64,8 +64,11 @@ final class SubqueryWriter {
 
   private Sql in(Subquery subquery, Block body) {
     Rel query = subquery.query();
-    // MariaDB takes no LIMIT directly under IN.
-    Block block = body.stage == Block.Stage.LIMITED ? queries.wrap(body, query) : body;
+    // MariaDB takes no LIMIT directly under IN, and there compares a window before it has a value.
+    boolean apart =
+        body.stage == Block.Stage.LIMITED
+            || (body.stage == Block.Stage.WINDOWED && !dialect.computesOverWindows());
+    Block block = apart ? queries.wrap(body, query) : body;
     List<Sql> args = exact(new ExprWriter(queries, scope).values(subquery.args()));
     String tested = args.size() == 1 ? args.get(0).compared() : "(" + Sql.list(args) + ")";
     String select = select(block, exact(block.values(query.columns())));

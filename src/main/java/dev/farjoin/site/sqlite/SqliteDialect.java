@@ -254,7 +254,7 @@ final class SqliteDialect extends CommonDialect {
     return Sql.atom(
         "(WITH farjoin_q (v) AS ("
             + select
-            + ") SELECT CASE WHEN farjoin_single(count(*)) THEN v END FROM farjoin_q)",
+            + ") SELECT CASE WHEN farjoin_single(count(*)) THEN max(v) END FROM farjoin_q)",
         type);
   }
 
