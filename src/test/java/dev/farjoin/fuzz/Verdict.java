@@ -56,7 +56,7 @@ record Verdict(Map<Mode, Outcome> outcomes, Fault fault) {
           trial.shape() == Shape.UNGUARDED
               && local.failure() != null
               && outcome.failure().state().startsWith("22");
-      return due || leavesCalendar(outcome.failure(), local)
+      return due || leavesCalendar(outcome.failure(), local) || underflows(trial, outcome.failure())
           ? null
           : new Fault(mode, gist(outcome.failure()));
     } else if (local.failure() != null) {
@@ -80,6 +80,11 @@ record Verdict(Map<Mode, Outcome> outcomes, Fault fault) {
             .anyMatch(
                 value ->
                     value instanceof LocalDate day && (day.getYear() < 1 || day.getYear() > 9999));
+  }
+
+  /** It also says that PostgreSQL refuses a product that is too small to tell from zero. */
+  private static boolean underflows(Trial trial, Failure failure) {
+    return trial.shape() == Shape.UNGUARDED && failure.getMessage().endsWith("underflow");
   }
 
   /** The message's first words, without the names and numbers that vary. */

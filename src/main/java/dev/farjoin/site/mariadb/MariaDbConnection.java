@@ -77,6 +77,8 @@ final class MariaDbConnection extends FittingConnection {
         + ", sort_buffer_size = GREATEST(@@sort_buffer_size, 16777216)"
         // The server would drop a result whose reader pauses for a minute.
         + ", net_write_timeout = 86400"
+        // A full search of the orders of twenty tables on one key can take minutes.
+        + ", optimizer_search_depth = 5"
         // The cache takes 'a' and 'A' for one key. Level 4 allows hash joins. A long IN list would
         // become a table whose columns have its first row's lengths.
         + (recentMariaDb
