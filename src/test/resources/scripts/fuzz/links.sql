@@ -99,3 +99,9 @@ query
 SELECT id FROM t@there WHERE id = 1 AND 'x' NOT IN (SELECT FIRST_VALUE('%') OVER (ORDER BY i.id) FROM t@there i)
 ----
 1
+
+# Aggregated early with no keys, a join of no rows gave one for DISTINCT to count.
+query
+SELECT /*+ DRIVING_SITE(t) */ COUNT(DISTINCT 7) FROM t@there t JOIN here h ON h.k + 50 = t.k
+----
+0

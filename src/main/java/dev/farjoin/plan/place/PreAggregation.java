@@ -78,7 +78,13 @@ record PreAggregation(Grouping partial, Grouping rest) {
     Set<Column> kept = joinColumns.apply(rest.demand());
     available.stream().filter(kept::contains).forEach(column -> partialKeys.put(column, column));
     // With no keys it would give a row for no input, which must not reach a join or form a group.
-    boolean givesOneRow = complete && whole.keys().isEmpty() && whole.groupingSets().isEmpty();
+    // Nor may a DISTINCT call count it, which is not split and needs no column if it is of a
+    // constant.
+    boolean givesOneRow =
+        complete
+            && whole.keys().isEmpty()
+            && whole.groupingSets().isEmpty()
+            && whole.calls().stream().noneMatch(AggregateCall::distinct);
     return partialKeys.isEmpty() && !givesOneRow
         ? Optional.empty()
         : Optional.of(
