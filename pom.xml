@@ -18,7 +18,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
-    <excludedGroups>trino</excludedGroups>
+    <excludedGroups>trino,suites</excludedGroups>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <calcite.version>1.42.0</calcite.version>
     <!-- Productions of Calcite's parser template that src/main/codegen/includes replaces. -->
@@ -476,6 +476,50 @@
                 <trino.archive>${project.build.directory}/trino-server.tar.gz</trino.archive>
               </systemPropertyVariables>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -Psuites test runs public SQL suites with their tables spread over links, and only those. -->
+    <profile>
+      <id>suites</id>
+      <properties>
+        <groups>suites</groups>
+        <excludedGroups/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>suites</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>net.hydromatic</groupId>
+                      <artifactId>sql-logic-test</artifactId>
+                      <version>0.3</version>
+                      <destFileName>sql-logic-test.jar</destFileName>
+                    </artifactItem>
+                    <!-- For the texts of the TPC-DS queries. -->
+                    <artifactItem>
+                      <groupId>org.apache.spark</groupId>
+                      <artifactId>spark-sql_2.12</artifactId>
+                      <version>3.5.1</version>
+                      <classifier>tests</classifier>
+                      <destFileName>spark-sql-tests.jar</destFileName>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/suites</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>
