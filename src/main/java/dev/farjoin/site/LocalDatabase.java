@@ -24,6 +24,12 @@ public interface LocalDatabase extends AutoCloseable {
    */
   LocalConnection connect();
 
+  /**
+   * Whether an internal error has stopped it, and opening it again would bring back all that was
+   * committed. One in memory cannot be, and one that failed to write its file must stay stopped.
+   */
+  boolean needsReopening();
+
   @Override
   void close();
 }

@@ -33,14 +33,23 @@ final class Federation implements AutoCloseable {
 
   private final Map<Kind, Site> sites = new EnumMap<>(Kind.class);
   private final PlainPostgres postgres = new PlainPostgres();
-  private final Database database = Database.inMemory();
-  private final Session on = database.session();
-  private final Session off = database.session();
   private final List<Link> linked = new ArrayList<>();
+  private List<Table> loaded = List.of();
+  private Database database;
+  private Session on;
+  private Session off;
   private Duration timeout = TIMEOUT;
 
   Federation() {
+    open();
+  }
+
+  private void open() {
+    database = Database.inMemory();
+    on = database.session();
+    off = database.session();
     Sessions.run(off, "SET pushdown = off");
+    Sessions.run(on, Grammar.USER_FUNCTIONS.toArray(String[]::new));
   }
 
   static Federation of(List<Table> tables) {
@@ -57,6 +66,7 @@ final class Federation implements AutoCloseable {
   void load(List<Table> tables, List<Link> links) {
     linked.forEach(link -> Sessions.run(on, "DROP DATABASE LINK " + link.name()));
     linked.clear();
+    loaded = tables;
     for (Table table : tables) {
       Sessions.run(on, replacing(table, table.createLocally()));
       postgres.execute(replacing(table, table.createForOracle()));
@@ -127,7 +137,21 @@ final class Federation implements AutoCloseable {
       }
       return new Outcome(rows, null);
     } catch (Failure failure) {
+      reviveIfStopped();
       return new Outcome(List.of(), failure);
+    }
+  }
+
+  /** An internal error stops DuckDB, which must not end the run or the shrinking. */
+  private void reviveIfStopped() {
+    try {
+      Sessions.run(on, "SELECT COUNT(*) FROM generate_series(1, 2)");
+    } catch (Failure stopped) {
+      List<Link> links = List.copyOf(linked);
+      linked.clear();
+      database.close();
+      open();
+      load(loaded, links);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.farjoin.fuzz;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import dev.farjoin.error.Failure;
 import dev.farjoin.fuzz.Federation.Mode;
 import dev.farjoin.fuzz.Spelling.Reader;
@@ -42,7 +43,8 @@ record Find(Trial trial, List<Table> tables) {
     blocks.add(
         block(
             "statement",
-            Stream.concat(
+            Streams.concat(
+                Grammar.USER_FUNCTIONS.stream().filter(create -> callsUserFunction()),
                 links().stream().map(Link::setSpeed),
                 tablesAt(null).flatMap(table -> table.createLocally().stream()))));
     Verdict verdict = Verdict.of(trial, loaded);
@@ -64,6 +66,10 @@ record Find(Trial trial, List<Table> tables) {
             .map(line -> "# " + line)
             .collect(joining("\n")));
     return String.join("\n\n", blocks) + "\n";
+  }
+
+  private boolean callsUserFunction() {
+    return new Spelling(trial.query(), Reader.LINKS).sql().contains("user_");
   }
 
   private Stream<Table> tablesAt(Link link) {

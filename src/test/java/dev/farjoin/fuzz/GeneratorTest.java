@@ -49,6 +49,8 @@ class GeneratorTest {
                 "RIGHT JOIN",
                 "LATERAL",
                 "USING (",
+                "NATURAL",
+                "user_hex(",
                 "(+)",
                 "ROWNUM",
                 "NOT EXISTS",

@@ -14,6 +14,19 @@ import java.util.regex.Pattern;
 
 /** The rules of {@code grammar.txt}, which explains their format. */
 final class Grammar {
+  /** The functions of the user's own that the rules call. */
+  static final List<String> USER_FUNCTIONS =
+      List.of(
+          "CREATE FUNCTION user_ratio(a BIGINT, b BIGINT) RETURN NUMBER"
+              + " AS CASE WHEN b <> 0 THEN a / b END",
+          "CREATE FUNCTION user_twice(s VARCHAR) RETURN VARCHAR AS s || '-' || s",
+          "CREATE FUNCTION user_rank(n BIGINT) RETURN INTEGER"
+              + " AS (SELECT COUNT(*) FROM (VALUES (0), (2), (7)) v (m) WHERE m < n)",
+          "CREATE FUNCTION user_hex(n BIGINT) RETURN VARCHAR"
+              + " DETERMINISTIC LANGUAGE JAVA NAME 'java.lang.Long.toHexString'",
+          "CREATE FUNCTION user_sign(n BIGINT) RETURN INTEGER"
+              + " LANGUAGE JAVA NAME 'java.lang.Long.signum'");
+
   private static final Pattern HOLE = Pattern.compile("\\{([^0-9}][^}]*|[^}]*\\|[^}]*)}");
   private static final ListMultimap<String, Rule> RULES = read();
 

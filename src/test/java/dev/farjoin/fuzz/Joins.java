@@ -131,10 +131,9 @@ final class Joins {
   private From using(int room) {
     From left = table(room);
     From right = table(Math.min(40, room));
+    String join = dice.word(" JOIN {0}", " LEFT JOIN {0}", " RIGHT JOIN {0}", " FULL JOIN {0}");
     String form =
-        dice.word(" JOIN", " LEFT JOIN", " RIGHT JOIN", " FULL JOIN")
-            + " {0} USING "
-            + dice.word("(k)", "(k, s)");
+        dice.percent(25) ? " NATURAL" + join : join + " USING " + dice.word("(k)", "(k, s)");
     From both =
         add(left, right, text(form, right.node), null, left.count * (1 + right.count / KEYS));
     return new From(

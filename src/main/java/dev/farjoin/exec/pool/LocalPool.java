@@ -16,12 +16,15 @@ import java.util.function.Supplier;
 public final class LocalPool implements AutoCloseable {
   private static final int KEPT = 16;
 
-  private final CompletableFuture<LocalDatabase> database;
+  private final Supplier<LocalDatabase> opener;
+  private volatile CompletableFuture<LocalDatabase> database;
   private final Deque<LocalConnection> idle = new ArrayDeque<>();
   private int taken;
+  private boolean stopped;
   private boolean closed;
 
   public LocalPool(Supplier<LocalDatabase> opener, Executor background) {
+    this.opener = opener;
     database = CompletableFuture.supplyAsync(opener, background);
   }
 
@@ -36,13 +39,33 @@ public final class LocalPool implements AutoCloseable {
       if (closed) {
         throw new Failure("08003", "the database is closed");
       }
+      if (stopped) {
+        reopen();
+      }
       reused = idle.pollLast();
-    }
-    LocalConnection connection = reused != null ? reused : database().connect();
-    synchronized (this) {
       taken++;
     }
-    return connection;
+    try {
+      return reused != null ? reused : database().connect();
+    } catch (RuntimeException failure) {
+      synchronized (this) {
+        taken--;
+      }
+      throw failure;
+    }
+  }
+
+  /** The old database holds its file until its last connection is closed. */
+  private void reopen() {
+    if (taken > 0) {
+      throw new Failure("08006", "the local database has stopped, after an internal error")
+          .withHint("It opens again once the transactions and results that use it have ended.");
+    }
+    idle.forEach(LocalConnection::close);
+    idle.clear();
+    database().close();
+    database = CompletableFuture.completedFuture(opener.get());
+    stopped = false;
   }
 
   /** Rolls back what the connection has left open, and drops its stages. */
@@ -55,14 +78,19 @@ public final class LocalPool implements AutoCloseable {
     } catch (Failure spoiled) {
       fit = false;
     }
+    boolean stops = !fit && database().needsReopening();
     synchronized (this) {
-      taken--;
+      stopped |= stops;
       if (fit && !closed && idle.size() < KEPT) {
         idle.addLast(connection);
+        taken--;
         return;
       }
     }
     connection.close();
+    synchronized (this) {
+      taken--;
+    }
   }
 
   /** Lends a connection for one piece of work. */

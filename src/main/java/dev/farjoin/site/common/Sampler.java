@@ -33,6 +33,9 @@ public final class Sampler {
   /** Up to this size, the true bounds of every column are worth a scan. */
   private static final long SCANNED_ROWS = 250_000;
 
+  /** So they are where the site scans the table in this time. */
+  private static final double SCAN_NANOS = 20e6;
+
   private final SiteConnection connection;
   private final Rel.Scan scan;
   private final List<Index> indexes;
@@ -114,7 +117,8 @@ public final class Sampler {
       boolean indexed =
           scan.columns().get(i).type().isInteger()
               && indexes.stream().anyMatch(index -> index.fields().get(0) == position);
-      if (rows <= SCANNED_ROWS || indexed) {
+      if (rows <= Math.max(SCANNED_ROWS, SCAN_NANOS / connection.dialect().speeds().scanRow())
+          || indexed) {
         measures.addAll(bounds(scan.columns().get(i)));
       }
     }

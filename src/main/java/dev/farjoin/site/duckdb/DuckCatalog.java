@@ -4,12 +4,9 @@ import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.site.LocalConnection;
 import dev.farjoin.site.TableStatistics;
+import dev.farjoin.site.common.Sampler;
 import dev.farjoin.site.sql.Literals;
-import dev.farjoin.site.sql.Sql;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,11 +62,8 @@ final class DuckCatalog {
     if (QueryTable.is(table.path())) {
       return QueryTable.statistics(table);
     }
-    List<Table.Field> fields = table.fields();
-    List<TableStatistics.Field> unknown =
-        Collections.nCopies(fields.size(), TableStatistics.Field.UNKNOWN);
     if (table.view()) {
-      return new TableStatistics(Double.NaN, unknown, List.of());
+      return Sampler.unsampled(table, Double.NaN, List.of());
     }
     String name = connection.dialect().path(table.path());
     double rows = connection.list("SELECT count(*) FROM " + name, row -> row.getDouble(1)).get(0);
@@ -78,53 +72,7 @@ final class DuckCatalog {
             .filter(c -> c.kind.equals("PRIMARY KEY") || c.kind.equals("UNIQUE"))
             .map(key -> new TableStatistics.Index(key.fields, true))
             .toList();
-    return new TableStatistics(
-        rows, rows == 0 || fields.isEmpty() ? unknown : measure(table, name, rows), indexes);
-  }
-
-  /** From what DuckDB keeps for each column, so that no rows are read. */
-  private List<TableStatistics.Field> measure(Table table, String name, double rows) {
-    List<String> items = new ArrayList<>();
-    for (Table.Field field : table.fields()) {
-      String stats = "stats(" + connection.dialect().quote(field.name()) + ")['%s']";
-      items.add("CAST(" + stats.formatted("approx_unique") + " AS DOUBLE)");
-      items.add("CAST(" + stats.formatted("has_null") + " AS BOOLEAN)");
-      items.add("CAST(" + stats.formatted("total_string_length") + " AS DOUBLE)");
-      for (String bound : List.of("min", "max")) {
-        String value =
-            "TRY_CAST(" + stats.formatted(bound) + " AS " + DuckTypes.name(field.type()) + ")";
-        items.add(hasBounds(field) ? TextCarrier.pack(Sql.atom(value, field.type())) : "NULL");
-      }
-    }
-    String query = "SELECT " + String.join(", ", items) + " FROM " + name + " LIMIT 1";
-    return connection.list(query, row -> measures(table, row, rows)).stream()
-        .findFirst()
-        .orElse(Collections.nCopies(table.fields().size(), TableStatistics.Field.UNKNOWN));
-  }
-
-  private static boolean hasBounds(Table.Field field) {
-    Type.Kind kind = field.type().kind();
-    return kind != Type.Kind.TEXT && kind != Type.Kind.BINARY;
-  }
-
-  private static List<TableStatistics.Field> measures(Table table, ResultSet row, double rows)
-      throws SQLException {
-    List<TableStatistics.Field> measures = new ArrayList<>();
-    for (Table.Field field : table.fields()) {
-      int at = 5 * measures.size();
-      double distinct = row.getDouble(at + 1);
-      double bytes = row.getDouble(at + 3);
-      String min = row.getString(at + 4);
-      String max = row.getString(at + 5);
-      measures.add(
-          new TableStatistics.Field(
-              distinct > 0 ? Math.min(distinct, rows) : Double.NaN,
-              row.getBoolean(at + 2) ? Double.NaN : 0,
-              bytes > 0 ? bytes / rows : Double.NaN,
-              min == null ? null : TextCarrier.parse(min, field.type()),
-              max == null ? null : TextCarrier.parse(max, field.type())));
-    }
-    return measures;
+    return Sampler.sample(connection, table, rows, indexes);
   }
 
   private List<Relation> relations(String filter) {

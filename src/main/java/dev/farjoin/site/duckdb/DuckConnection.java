@@ -30,8 +30,8 @@ class DuckConnection extends JdbcConnection {
   static final String SETTINGS =
       "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET ieee_floating_point_ops = false;"
           + " SET streaming_buffer_size = '1MB'; SET max_expression_depth = 10000;"
-          // This pass can lose a column of a join, and then fails the statement.
-          + " SET disabled_optimizers = 'compressed_materialization'";
+          // Reasoning from statistics passes rows that fail a filter, and loses columns of joins.
+          + " SET disabled_optimizers = 'statistics_propagation,compressed_materialization'";
 
   private static final String TEMPORARY = "temp";
 
@@ -237,7 +237,15 @@ class DuckConnection extends JdbcConnection {
 
   @Override
   protected final String state(SQLException cause) {
-    return DuckErrors.state(String.valueOf(cause.getMessage()));
+    String state = DuckErrors.state(String.valueOf(cause.getMessage()));
+    if (state.equals(DuckErrors.INTERNAL)) {
+      metInternalError();
+    }
+    return state;
+  }
+
+  void metInternalError() {
+    markBroken();
   }
 
   @Override

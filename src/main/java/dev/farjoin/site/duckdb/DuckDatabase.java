@@ -23,6 +23,7 @@ public final class DuckDatabase implements LocalDatabase {
   private final String use;
   private final @Nullable Path ownFolder;
   private final AtomicLong schemaChanges = new AtomicLong();
+  private volatile boolean metInternalError;
 
   private DuckDatabase(DuckDBConnection root, String use, @Nullable Path ownFolder) {
     this.root = root;
@@ -76,9 +77,19 @@ public final class DuckDatabase implements LocalDatabase {
     try {
       DuckDBConnection duck = root.duplicate();
       run(duck, use + DuckConnection.SETTINGS);
-      return new DuckLocalConnection(duck, schemaChanges);
+      return new DuckLocalConnection(duck, schemaChanges, () -> metInternalError = true);
     } catch (SQLException e) {
       throw failure("connect to", e);
+    }
+  }
+
+  @Override
+  public boolean needsReopening() {
+    try {
+      run(root, "SELECT 1");
+      return false;
+    } catch (SQLException stopped) {
+      return !use.isEmpty() && metInternalError;
     }
   }
 

@@ -5,6 +5,9 @@ import java.util.regex.Pattern;
 
 /** Gives DuckDB's errors a SQLSTATE. Its driver reports neither a state nor a code, only text. */
 final class DuckErrors {
+  /** A fault in DuckDB itself, after which it may refuse all work. */
+  static final String INTERNAL = "XX000";
+
   private record Kind(Pattern start, String state) {
     Kind(String start, String state) {
       this(Pattern.compile("(?is)" + start), state);
@@ -37,6 +40,7 @@ final class DuckErrors {
           new Kind("Not implemented Error", "0A000"),
           new Kind("(Parser|Binder) Error: Max.* depth", "54001"),
           new Kind("(Parser|Binder|Catalog) Error", "42000"),
+          new Kind("INTERNAL Error", INTERNAL),
           new Kind("FATAL Error|Connection was closed", "08006"));
 
   private static final Pattern LABEL = Pattern.compile("^[A-Za-z ]+ Error: ");
@@ -58,7 +62,12 @@ final class DuckErrors {
     return switch (state(message)) {
       case "22012" -> "division by zero";
       case "21000" -> "more than one row returned by a subquery used as an expression";
-      default -> LABEL.matcher(message.split("\n\nLINE ", 2)[0]).replaceFirst("").strip();
+      case INTERNAL -> "internal error in DuckDB: " + gist(message);
+      default -> gist(message);
     };
+  }
+
+  private static String gist(String message) {
+    return LABEL.matcher(message.split("\n\n(LINE |Stack Trace:)", 2)[0]).replaceFirst("").strip();
   }
 }

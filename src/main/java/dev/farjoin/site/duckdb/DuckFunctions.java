@@ -16,7 +16,6 @@ import static dev.farjoin.site.sql.Signature.cast;
 import static dev.farjoin.site.sql.Signature.first;
 
 import dev.farjoin.algebra.AggregateCall.Function;
-import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Op;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.site.sql.FunctionTable;
@@ -39,13 +38,9 @@ final class DuckFunctions {
 
   private static FunctionTable build() {
     FunctionTable.Builder table = FunctionTable.builder();
-    Signature chosen =
-        (args, result) -> Exprs.contains(args.get(0), part -> Exprs.is(part, Op.CASE));
     Signature alike = (args, result) -> args.get(0).type().scale() == args.get(1).type().scale();
     table
         .add(Op.NOT_DISTINCT, alike, "{0} IS NOT DISTINCT FROM {1}")
-        // DuckDB can take a CASE of one constant or NULL to be always in a list with that constant.
-        .add(Op.IN, chosen, DuckFunctions::inUnlessNull)
         .logic(ANY)
         .equality(ANY)
         .ordering(ANY)
@@ -60,13 +55,6 @@ final class DuckFunctions {
     time(table);
     aggregates(table);
     return table.build();
-  }
-
-  private static Sql inUnlessNull(Invocation call) {
-    Sql listed = call.dialect().in(call.arg(0), call.args().subList(1, call.args().size()));
-    return Sql.atom(
-        "CASE WHEN " + call.arg(0).operand() + " IS NOT NULL THEN " + listed + " END",
-        Type.BOOLEAN);
   }
 
   private static void casts(FunctionTable.Builder table) {

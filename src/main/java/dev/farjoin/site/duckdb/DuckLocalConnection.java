@@ -30,6 +30,7 @@ final class DuckLocalConnection extends DuckConnection implements LocalConnectio
   private static final Pattern KEEPS_SCHEMA = Pattern.compile("(INSERT|UPDATE|DELETE) ");
 
   private final AtomicLong schemaChanges;
+  private final Runnable onInternalError;
   private final Set<Table> checked = new HashSet<>();
   private long checkedAt;
   private long snapshotAt;
@@ -38,9 +39,16 @@ final class DuckLocalConnection extends DuckConnection implements LocalConnectio
   /** Keeps the Java functions of the statement's queries from being collected. */
   private final List<Rel> prepared = new ArrayList<>();
 
-  DuckLocalConnection(DuckDBConnection duck, AtomicLong schemaChanges) {
+  DuckLocalConnection(DuckDBConnection duck, AtomicLong schemaChanges, Runnable onInternalError) {
     super(Endpoint.of(SiteId.LOCAL.name(), "jdbc:duckdb:", null, null), duck, DuckDialect.LOCAL);
     this.schemaChanges = schemaChanges;
+    this.onInternalError = onInternalError;
+  }
+
+  @Override
+  void metInternalError() {
+    super.metInternalError();
+    onInternalError.run();
   }
 
   @Override

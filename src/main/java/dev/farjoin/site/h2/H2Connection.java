@@ -19,6 +19,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.XAConnection;
+import org.h2.engine.Session;
+import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcException;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +30,13 @@ final class H2Connection extends FittingConnection {
   private static final String OF_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
 
   private final XAConnection xa;
+  private final Session session;
   private final H2Dialect dialect;
 
   H2Connection(Endpoint endpoint, XAConnection xa, Connection jdbc) {
     super(endpoint, jdbc);
     this.xa = xa;
+    session = call(() -> jdbc.unwrap(org.h2.jdbc.JdbcConnection.class).getSession());
     Map<String, String> settings = new HashMap<>();
     list(
             "SELECT SETTING_NAME, SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS",
@@ -158,6 +162,20 @@ final class H2Connection extends FittingConnection {
   @Override
   protected void abandon(Statement statement) {}
 
+  /** A statement heeds its own cancel only as a join gives a row, which may take for ever. */
+  @Override
+  public void cancel() {
+    super.cancel();
+    session.cancel();
+  }
+
+  @Override
+  protected void forgetCancel() {
+    if (session instanceof SessionLocal embedded) {
+      embedded.setQueryTimeout(embedded.getQueryTimeout());
+    }
+  }
+
   @Override
   protected String placeholder(Table.Field field) {
     return Storage.of(field).write().replace("{0}", "?");
@@ -171,7 +189,7 @@ final class H2Connection extends FittingConnection {
   @Override
   public void close() {
     // Closed in the usual order, the driver would roll a prepared transaction back.
-    closeQuietly(() -> jdbc().unwrap(org.h2.jdbc.JdbcConnection.class).getSession().close());
+    closeQuietly(session::close);
     closeQuietly(xa::close);
     super.close();
   }

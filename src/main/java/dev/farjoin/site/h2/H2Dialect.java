@@ -55,6 +55,12 @@ final class H2Dialect extends CommonDialect {
     return 4 << 20;
   }
 
+  /** Beyond this it tries join orders at random, and may settle on an endless cross product. */
+  @Override
+  protected int mostJoined() {
+    return 7;
+  }
+
   @Override
   public Speeds speeds() {
     return new Speeds(250, 1500, 700, 1200, 200, 1, false);

@@ -284,6 +284,9 @@ public abstract class JdbcConnection implements SiteConnection {
     }
   }
 
+  /** Clears a cancel that came too late for its statement, where it would stop the next. */
+  protected void forgetCancel() {}
+
   @Override
   public void abort() {
     broken = true;
@@ -347,6 +350,7 @@ public abstract class JdbcConnection implements SiteConnection {
   public final <T extends @Nullable Object> T exchange(
       Statement statement, String sql, Work<T> work) {
     long start = System.nanoTime();
+    forgetCancel();
     running = statement;
     try {
       if (!endpoint.statementTimeout().isZero()) {

@@ -80,6 +80,17 @@ final class MariaDbDialect extends CommonDialect {
     return false;
   }
 
+  /** It works out the parts that hold no aggregate for each row, whichever branch they are in. */
+  @Override
+  protected boolean guardsOverGroups() {
+    return false;
+  }
+
+  @Override
+  protected int mostJoined() {
+    return 61;
+  }
+
   /** A character may take three bytes, and the schema check travels in the same packet. */
   @Override
   public int maxStatementLength() {

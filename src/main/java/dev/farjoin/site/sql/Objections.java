@@ -179,7 +179,24 @@ final class Objections {
       return subquery((Expr.Subquery) SubqueryWriter.exists(join.right(), join.conditions()));
     }
     return needs(join.kind() == Rel.Join.Kind.FULL, Feature.FULL_JOIN, "FULL JOIN")
-        .or(() -> unless(dialect.has(Feature.LATERAL) || !JoinWriter.isLateral(join), "LATERAL"));
+        .or(() -> unless(dialect.has(Feature.LATERAL) || !JoinWriter.isLateral(join), "LATERAL"))
+        .or(() -> tooWide(join));
+  }
+
+  private Optional<String> tooWide(Rel.Join join) {
+    int most = dialect.mostJoined();
+    return most == Integer.MAX_VALUE || tables(join) <= most
+        ? NONE
+        : Optional.of(dialect.name() + " is sent no join of more than " + most + " tables");
+  }
+
+  private static int tables(Rel rel) {
+    if (rel instanceof Rel.Join join) {
+      return tables(join.left()) + (join.kind().keepsRightColumns() ? tables(join.right()) : 0);
+    }
+    return rel instanceof Rel.Filter || rel instanceof Rel.Project
+        ? tables(rel.inputs().get(0))
+        : 1;
   }
 
   private Optional<String> aggregate(AggregateCall call) {

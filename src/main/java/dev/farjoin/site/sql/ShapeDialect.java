@@ -35,6 +35,11 @@ final class ShapeDialect extends SqlDialect {
     return real.computesOverWindows();
   }
 
+  @Override
+  protected boolean guardsOverGroups() {
+    return real.guardsOverGroups();
+  }
+
   /** Whether the subquery's text would use an outer column within a derived table. */
   static boolean correlatesDerivedTable(SqlDialect real, Expr.Subquery subquery) {
     Map<Column, Binding> outer = new HashMap<>();

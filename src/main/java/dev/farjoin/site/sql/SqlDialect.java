@@ -255,6 +255,16 @@ public abstract class SqlDialect implements Dialect {
     return true;
   }
 
+  /** Whether a CASE above a grouping guards its branches; if not, the groups are made a table. */
+  protected boolean guardsOverGroups() {
+    return true;
+  }
+
+  /** How many tables one FROM clause may join. */
+  protected int mostJoined() {
+    return Integer.MAX_VALUE;
+  }
+
   /** Whether a window may be ordered by any expression; if not, its keys are made columns. */
   protected boolean takesComputedWindowKeys() {
     return true;

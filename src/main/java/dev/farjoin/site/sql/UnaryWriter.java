@@ -4,6 +4,7 @@ import dev.farjoin.algebra.AggregateCall;
 import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Exprs;
+import dev.farjoin.algebra.Op;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.SortKey;
@@ -252,9 +253,18 @@ final class UnaryWriter {
   private void admit(List<Expr> exprs, Stage last) {
     if (block.past(last)
         || block.any(Exprs.columns(exprs), Nature.SINGLE_USE)
-        || (block.past(Stage.FROM) && exprs.stream().anyMatch(this::hasCorrelatedSubquery))) {
+        || (block.past(Stage.FROM) && exprs.stream().anyMatch(this::hasCorrelatedSubquery))
+        || (!block.groupBy.isEmpty()
+            && !dialect.guardsOverGroups()
+            && exprs.stream().anyMatch(expr -> Exprs.contains(expr, UnaryWriter::isGuard)))) {
       wrap();
     }
+  }
+
+  /** Whether it computes something only for the rows that its earlier arguments let through. */
+  private static boolean isGuard(Expr expr) {
+    return (Exprs.is(expr, Op.CASE) || Exprs.is(expr, Op.COALESCE))
+        && expr.args().stream().skip(1).anyMatch(Expr.Call.class::isInstance);
   }
 
   private boolean hasCorrelatedSubquery(Expr expr) {

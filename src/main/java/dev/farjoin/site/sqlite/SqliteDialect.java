@@ -54,6 +54,11 @@ final class SqliteDialect extends CommonDialect {
   }
 
   @Override
+  protected int mostJoined() {
+    return 64;
+  }
+
+  @Override
   public Speeds speeds() {
     return new Speeds(80, 900, 500, 600, 350, 1, true);
   }

@@ -5,6 +5,7 @@ import static dev.farjoin.site.contract.Bench.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ImmutableList;
 import dev.farjoin.algebra.Calls;
 import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Expr;
@@ -173,7 +174,24 @@ interface ReadingContract {
   @Test
   default void cancelStopsARunningQuery() {
     Rel endless = endless();
-    Rel slow = Rels.count(Rels.filter(endless, List.of(neverTrue(endless.columns()))));
+    assertCancelStops(Rels.count(Rels.filter(endless, List.of(neverTrue(endless.columns())))));
+  }
+
+  @Test
+  default void cancelStopsAJoinThatFindsNoRow() {
+    Rel endless = endless();
+    Pairs last = pairs().again();
+    Expr never =
+        neverTrue(ImmutableList.<Column>builder().addAll(endless.columns()).add(last.id()).build());
+    assertCancelStops(
+        new Rel.Join(
+            Rel.Join.Kind.INNER,
+            endless,
+            Rels.keep(last.scan(), List.of(last.id())),
+            List.of(never)));
+  }
+
+  private void assertCancelStops(Rel slow) {
     try (SiteConnection site = connect(false)) {
       CompletableFuture<List<Object[]>> running =
           CompletableFuture.supplyAsync(() -> Bench.rows(site, slow));
