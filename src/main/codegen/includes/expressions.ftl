@@ -27,7 +27,7 @@ SqlNode Expression3(ExprContext context) :
             }
         }
     )
-    ( <INFIX_CAST> { e = node(s, new Syntax.Cast(e, new TypeParser(tokens()).type())); } )*
+    ( <INFIX_CAST> { e = node(s, new SpecialForms(tokens()).conversion(e)); } )*
     {
         tokens().refuse("COLLATE", "AT TIME ZONE");
         return e;

@@ -14,6 +14,7 @@ import static dev.farjoin.sql.GrammarConstants.SPECIAL_FORM;
 import static dev.farjoin.sql.GrammarConstants.UNSIGNED_INTEGER_LITERAL;
 import static dev.farjoin.sql.GrammarConstants.tokenImage;
 
+import java.util.BitSet;
 import dev.farjoin.sql.Lexeme.Sort;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -78,6 +79,9 @@ final class Keywords {
   /** For each open parenthesis, whether it is POSITION's, where IN is no operator. */
   private final Deque<Boolean> parentheses = new ArrayDeque<>();
 
+  /** For each depth of parentheses, whether a select list is being read there. */
+  private final BitSet selectLists = new BitSet();
+
   private Keywords(List<Lexeme> lexemes) {
     this.lexemes = lexemes;
     this.kinds = new int[lexemes.size()];
@@ -96,7 +100,10 @@ final class Keywords {
     if (lexeme.is("(")) {
       parentheses.push(near(-1).is("POSITION"));
     } else if (lexeme.is(")")) {
+      selectLists.clear(parentheses.size());
       parentheses.poll();
+    } else if (lexeme.isAny("SELECT", "FROM") && !near(-1).is("DISTINCT")) {
+      selectLists.set(parentheses.size(), lexeme.is("SELECT"));
     } else if (lexeme.is("IN") && Boolean.TRUE.equals(parentheses.peek())) {
       return QUOTE;
     }
@@ -105,12 +112,21 @@ final class Keywords {
       case QUOTED_NAME -> startsCall() ? FUNCTION_NAME : QUOTED_IDENTIFIER;
       case STRING -> QUOTED_STRING;
       case HEX_STRING -> BINARY_STRING_LITERAL;
-      case NUMBER -> UNSIGNED_INTEGER_LITERAL;
+      case NUMBER -> startsDuration() ? SPECIAL_FORM : UNSIGNED_INTEGER_LITERAL;
       case BIND -> HOOK;
       case SYMBOL -> symbol(lexeme.value());
       case END -> EOF;
       case HINT, UNCLOSED -> QUOTE;
     };
+  }
+
+  /** As in {@code d + 30 days}. At the end of a select item the word is the item's alias. */
+  private boolean startsDuration() {
+    return near(-1).isAny("+", "-")
+        && SpecialForms.isUnit(near(1))
+        && (!selectLists.get(parentheses.size())
+            || near(2).isAny("AS", "AND", "OR", "WHEN", "THEN", "ELSE", "END")
+            || (near(2).sort() == Sort.SYMBOL && !near(2).isAny(",", ")", ";", "/")));
   }
 
   private static int symbol(String symbol) {

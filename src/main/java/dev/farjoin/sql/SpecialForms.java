@@ -1,5 +1,6 @@
 package dev.farjoin.sql;
 
+import java.util.stream.Stream;
 import dev.farjoin.error.Failure;
 import dev.farjoin.sql.Lexeme.Sort;
 import java.util.ArrayList;
@@ -54,7 +55,14 @@ final class SpecialForms {
     };
   }
 
+  static boolean isUnit(Lexeme word) {
+    return Stream.of(UNITS).anyMatch(unit -> word.isAny(unit, unit + "S"));
+  }
+
   SqlNode read() {
+    if (in.last().sort() == Sort.NUMBER) {
+      return node(new Syntax.Interval(node(new Syntax.Numeral(in.last().value())), units()));
+    }
     String word = in.last().upper();
     return switch (word) {
       case "INTERVAL" -> interval();
@@ -110,12 +118,16 @@ final class SpecialForms {
   private SqlNode interval() {
     boolean negative = in.take("-");
     SqlNode amount = in.read(Grammar::OneOperand);
+    SqlNode interval = node(new Syntax.Interval(amount, units()));
+    return negative ? SqlStdOperatorTable.UNARY_MINUS.createCall(position, interval) : interval;
+  }
+
+  private List<String> units() {
     List<String> units = new ArrayList<>();
     if (unit(units) && in.take("TO") && !unit(units)) {
       throw in.error("a unit of time");
     }
-    SqlNode interval = node(new Syntax.Interval(amount, units));
-    return negative ? SqlStdOperatorTable.UNARY_MINUS.createCall(position, interval) : interval;
+    return units;
   }
 
   private boolean unit(List<String> units) {
@@ -134,7 +146,14 @@ final class SpecialForms {
   private SqlNode cast() {
     SqlNode value = in.expression();
     in.expect("AS");
-    return node(new Syntax.Cast(value, new TypeParser(in).type()));
+    return node(conversion(value));
+  }
+
+  /** Reads the type that a value is cast to. */
+  Syntax conversion(SqlNode value) {
+    return in.take("INTERVAL")
+        ? new Syntax.Interval(value, units())
+        : new Syntax.Cast(value, new TypeParser(in).type());
   }
 
   private SqlNode field(String then) {
