@@ -205,16 +205,38 @@ final class Scheduler {
         await().ifPresent(outcome -> finish(outcome.step, () -> Workers.result(outcome.stage)));
       }
     } catch (RuntimeException | Error failure) {
+      awaitingScouts = false;
+      Optional<Failure> cause = causeOf(failure);
       // Cancelling a statement would spoil the transaction that it is part of.
       if (!running.isEmpty() && !connections.inTransaction()) {
         cancellation.cancel(new Failure("57014", "another step of the statement failed"));
       }
-      awaitingScouts = false;
       while (!running.isEmpty()) {
         await();
       }
+      if (cause.isPresent()) {
+        throw cause.get();
+      }
       throw failure;
     }
+  }
+
+  /** A step that finds its transaction aborted may report before the step that aborted it does. */
+  private Optional<Failure> causeOf(Throwable first) {
+    while (isAftermath(first) && !running.isEmpty()) {
+      try {
+        await().ifPresent(outcome -> Workers.result(outcome.stage));
+      } catch (RuntimeException other) {
+        if (other instanceof Failure failure && !isAftermath(failure)) {
+          return Optional.of(failure);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isAftermath(Throwable thrown) {
+    return thrown instanceof Failure failure && failure.state().equals("25P02");
   }
 
   private List<PlannedStep> ready() {
