@@ -38,7 +38,10 @@ public final class Rewriter {
 
   /** For a query that one site may run: subqueries stay as they were written. */
   public static Rel tidied(Rel query) {
-    return PruneColumns.apply(PushLimits.apply(filtersPushed(query)));
+    Rel pushed = filtersPushed(query);
+    Rel narrower = FilterSharedQueries.apply(pushed);
+    return PruneColumns.apply(
+        PushLimits.apply(narrower == pushed ? pushed : filtersPushed(narrower)));
   }
 
   /**
