@@ -54,9 +54,12 @@ final class Aggregates {
     if (!clause.takesAggregates()) {
       throw new Failure("42803", "an aggregate cannot stand in " + clause);
     }
-    expressions.aggregates++;
+    // GROUPING's arguments are the keys of groups, not values of their rows.
+    int depth =
+        function == AggregateFunction.GROUPING || function == AggregateFunction.GROUPING_ID ? 0 : 1;
+    expressions.aggregates += depth;
     Expr result = build(function, call, expressions.block.groups, null);
-    expressions.aggregates--;
+    expressions.aggregates -= depth;
     Set<Column> columns = Exprs.columns(result);
     if (!columns.isEmpty() && columns.stream().allMatch(expressions.scope::isOuter)) {
       throw Failure.unsupported("an aggregate over only the columns of an outer query");

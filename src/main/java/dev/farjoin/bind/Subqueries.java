@@ -88,38 +88,58 @@ final class Subqueries {
     List<Expr> pair = Comparisons.comparable(List.of(left, given.outputs().get(0).referenced()));
     Expr value = pair.get(0);
     Rel items = given.replaced(List.of(pair.get(1))).unordered();
-    if (Rels.isVolatile(items)) {
-      throw Failure.unsupported("ANY or ALL with an inequality and a volatile subquery");
+    Column item = items.columns().get(0);
+    if (!Rels.isVolatile(items)) {
+      return any(op, value, item, call -> summary(Copier.copy(aggregate(items, List.of(call)))));
     }
+    // Volatile items are read once, so one subquery must do it all.
+    Column tested = new Column("tested", value.type());
+    List<AggregateCall> calls = new ArrayList<>();
+    Expr answer =
+        any(
+            op,
+            tested,
+            item,
+            call -> {
+              calls.add(call);
+              return call.column();
+            });
+    Rel answered = Rels.compute(aggregate(items, calls), List.of(answer));
+    return new Inlining.Let(tested, value, subquery(Form.SCALAR, List.of(), answered));
+  }
+
+  private static Expr any(Op op, Expr value, Column item, Summaries over) {
     List<Expr> tests = new ArrayList<>();
     for (Op test : op == Op.NOT_EQUALS ? List.of(Op.LESS, Op.GREATER) : List.of(op)) {
       Function end = test == Op.LESS || test == Op.LESS_OR_EQUAL ? Function.MAX : Function.MIN;
-      tests.add(Comparisons.compare(test, value, extreme(end, Copier.copy(items))));
+      tests.add(
+          Comparisons.compare(test, value, over.of(AggregateCall.of(item.copy(), end, item))));
     }
     Expr enough =
         Conditions.caseWhen(List.of(Conditions.isNull(value), Literal.of(1), Literal.of(2)));
-    Expr unknown = Comparisons.compare(Op.GREATER_OR_EQUAL, doubt(items), enough);
+    Expr unknown = Comparisons.compare(Op.GREATER_OR_EQUAL, over.of(doubt(item)), enough);
     return Conditions.caseWhen(
         List.of(Calls.or(tests), Literal.TRUE, unknown, Coercions.NULL, Literal.FALSE));
   }
 
-  private static Expr extreme(Function function, Rel items) {
-    Column item = items.columns().get(0);
-    return aggregate(items, AggregateCall.of(item.copy(), function, item));
+  /** Gives an aggregate's value over a subquery's items. */
+  private interface Summaries {
+    Expr of(AggregateCall call);
   }
 
   /** NULL for no items, 2 where one of them is NULL, and else 1. */
-  private static Expr doubt(Rel items) {
+  private static AggregateCall doubt(Column item) {
     Expr level =
-        Conditions.caseWhen(
-            List.of(Conditions.isNull(items.columns().get(0)), Literal.of(2), Literal.of(1)));
-    return aggregate(
-        items, AggregateCall.of(new Column("doubt", Type.INTEGER), Function.MAX, level));
+        Conditions.caseWhen(List.of(Conditions.isNull(item), Literal.of(2), Literal.of(1)));
+    return AggregateCall.of(new Column("doubt", Type.INTEGER), Function.MAX, level);
   }
 
-  private static Expr aggregate(Rel items, AggregateCall call) {
-    return new Subquery(
-        Form.SCALAR, List.of(), new Rel.Aggregate(items, List.of(), List.of(), List.of(call)));
+  private static Rel aggregate(Rel items, List<AggregateCall> calls) {
+    return new Rel.Aggregate(items, List.of(), List.of(), calls);
+  }
+
+  private static Expr summary(Rel oneRow) {
+    return new Subquery(Form.SCALAR, List.of(), oneRow);
   }
 
   static Expr subquery(Form form, List<Expr> args, Rel query) {
