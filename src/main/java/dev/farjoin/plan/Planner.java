@@ -122,7 +122,7 @@ public final class Planner {
     if (Capabilities.sites(query).size() != 1 || hints.splitsUnions() || hints.forcesCluster()) {
       return Optional.empty();
     }
-    Rel tidied = Rewriter.tidied(query);
+    Rel tidied = Rewriter.forOneSite(query);
     return Capabilities.soleSite(tidied, sites)
         .or(
             () ->

@@ -15,6 +15,7 @@ import dev.farjoin.algebra.Rel.Join;
 import dev.farjoin.algebra.Rel.Project;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.plan.rewrite.Errors;
+import dev.farjoin.plan.rewrite.Rewriter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -36,7 +37,6 @@ import java.util.stream.Stream;
  * wherever it is done, provided that the inputs which its conditions use are already there.
  */
 final class JoinGraph {
-  private static final int MOST_JOINS = 60;
   private static final int LARGEST_EXPRESSION = 2000;
 
   /** An input. Its conditions are those of its own join, where that is not an inner one. */
@@ -124,7 +124,10 @@ final class JoinGraph {
   private void flatten(Rel rel, List<Expr> found, boolean isRoot) {
     boolean opens =
         (leadsToJoin(rel) || defersSomething(rel))
-            && (isRoot || (joins < MOST_JOINS && !isFence.test(rel) && !growsTooLarge(rel)));
+            && (isRoot
+                || (joins < Rewriter.MOST_JOINS_SEARCHED
+                    && !isFence.test(rel)
+                    && !growsTooLarge(rel)));
     if (!opens) {
       inputs.add(new Input(rel, Join.Kind.INNER, List.of()));
     } else if (rel instanceof Join join) {

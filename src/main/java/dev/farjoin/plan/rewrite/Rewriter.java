@@ -16,6 +16,9 @@ import java.util.function.Predicate;
 
 /** The rewrites, in the order in which they are applied. None changes the columns of its query. */
 public final class Rewriter {
+  /** Placement orders this many joins at once, and takes the rest of a larger tree as one input. */
+  public static final int MOST_JOINS_SEARCHED = 60;
+
   private Rewriter() {}
 
   /** All that the reference mode needs. */
@@ -37,7 +40,11 @@ public final class Rewriter {
   }
 
   /** For a query that one site may run: subqueries stay as they were written. */
-  public static Rel tidied(Rel query) {
+  public static Rel forOneSite(Rel query) {
+    return AvoidCrossProducts.apply(tidied(query), 3);
+  }
+
+  private static Rel tidied(Rel query) {
     Rel pushed = filtersPushed(query);
     Rel narrower = FilterSharedQueries.apply(pushed);
     return PruneColumns.apply(
@@ -55,7 +62,8 @@ public final class Rewriter {
     rel = new UnnestSubqueries(estimator, runsWhole).apply(rel);
     rel = ExpandAcrossSites.apply(rel, runsWhole);
     // Conditions that meet constants on their way down become constant themselves.
-    return tidied(simplified(filtersPushed(rel), sites));
+    rel = tidied(simplified(filtersPushed(rel), sites));
+    return AvoidCrossProducts.apply(rel, MOST_JOINS_SEARCHED + 2);
   }
 
   /** For a remote statement into which other steps' results have just been put. */
