@@ -1,5 +1,7 @@
 package dev.farjoin.plan.cost;
 
+import dev.farjoin.algebra.AggregateCall;
+import java.util.ArrayList;
 import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Op;
@@ -191,6 +193,11 @@ public final class CostModel {
               : estimator.of(rel).rows() * speeds.scanRow();
     } else if (rel instanceof Filter filter) {
       cost = ofFilter(filter, cost, site);
+    } else if (rel instanceof Aggregate total
+        && total.keys().isEmpty()
+        && total.calls().stream().noneMatch(AggregateCall::distinct)) {
+      // With no group to look up, a row costs an addition for each call.
+      nanos = speeds.operatorRow() * rows * 0.1 * total.calls().size();
     } else if (rel instanceof Aggregate aggregate) {
       nanos =
           speeds.operatorRow()
@@ -262,6 +269,7 @@ public final class CostModel {
             ? 0.5 * (left.rows() + right.rows()) + Math.min(left.rows(), right.rows())
             : left.rows() * right.rows() * 0.3;
     double work = inputs.work() + compared * speeds.operatorRow() * NANO;
+    work += site.isLocal() ? 0 : rescans(join) * rightCost.work();
     if (!site.isLocal() && !comparisons.isEmpty()) {
       if (join.kind() != Join.Kind.FULL) {
         work =
@@ -282,6 +290,35 @@ public final class CostModel {
     return waitsFor(join.left(), join.right()) || waitsFor(join.right(), join.left())
         ? new Cost(cost.work(), leftCost.waiting() + rightCost.waiting(), cost.others())
         : cost;
+  }
+
+  /**
+   * A site has no statistics on shipped rows, and may expect an anti-join to leave just one. It
+   * then scans the next table once for each row that is in fact left.
+   */
+  private double rescans(Join join) {
+    List<Join> joins = joinsOf(join);
+    return joins.stream()
+        .filter(each -> joins.size() > 1 && each.kind() == Join.Kind.ANTI && isShipped(each.left()))
+        .mapToDouble(each -> estimator.of(each.left()).rows() / 2)
+        .max()
+        .orElse(0);
+  }
+
+  /** Those that a site orders together. */
+  private static List<Join> joinsOf(Rel rel) {
+    List<Join> joins = new ArrayList<>();
+    if (rel instanceof Join join) {
+      joins.add(join);
+    }
+    if (rel instanceof Join || rel instanceof Filter || rel instanceof Project) {
+      rel.inputs().forEach(input -> joins.addAll(joinsOf(input)));
+    }
+    return joins;
+  }
+
+  private static boolean isShipped(Rel rel) {
+    return rel instanceof Step || rel.inputs().stream().anyMatch(CostModel::isShipped);
   }
 
   /** The time to look an input up once for each of some rows; infinite where no index serves. */

@@ -1,5 +1,7 @@
 package dev.farjoin.site.h2;
 
+import dev.farjoin.site.RowSource;
+import java.util.Collection;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.site.Endpoint;
@@ -32,6 +34,7 @@ final class H2Connection extends FittingConnection {
   private final XAConnection xa;
   private final Session session;
   private final H2Dialect dialect;
+  private boolean lazy = true;
 
   H2Connection(Endpoint endpoint, XAConnection xa, Connection jdbc) {
     super(endpoint, jdbc);
@@ -54,6 +57,26 @@ final class H2Connection extends FittingConnection {
             H2Dialect::new);
     run("SET LAZY_QUERY_EXECUTION TRUE");
     run("SET TRUNCATE_LARGE_LENGTH FALSE");
+  }
+
+  /** A lazy session gives rows as it finds them, but runs every subquery again for each row. */
+  @Override
+  protected RowSource send(String sql, List<Type> types, Collection<Table> check) {
+    setLazy(!sql.contains(H2Dialect.ONCE));
+    return super.send(sql, types, check);
+  }
+
+  @Override
+  public long execute(String sql, Collection<Table> check) {
+    setLazy(false);
+    return super.execute(sql, check);
+  }
+
+  private void setLazy(boolean wanted) {
+    if (wanted != lazy) {
+      run("SET LAZY_QUERY_EXECUTION " + wanted);
+      lazy = wanted;
+    }
   }
 
   @Override

@@ -26,6 +26,9 @@ final class H2Dialect extends CommonDialect {
   /** A plain VARCHAR ignores case in a database that is set to. */
   static final String TEXT = "VARCHAR_CASESENSITIVE";
 
+  /** Marks a subquery whose one result should serve all rows; see {@link H2Connection#send}. */
+  static final String ONCE = "/* once */ ";
+
   private final H2Settings settings;
 
   /** Its FILTER fails on some groups, and its row IN takes a NULL for unknown too soon. */
@@ -36,6 +39,7 @@ final class H2Dialect extends CommonDialect {
             Feature.BOOLEAN_VALUES,
             Feature.NULL_ORDER,
             Feature.UPDATE_FROM,
+            Feature.FLAT_JOINS,
             Feature.LIMIT,
             Feature.OFFSET,
             Feature.SCALAR_SUBQUERY,
@@ -231,6 +235,11 @@ final class H2Dialect extends CommonDialect {
     return isNeverNull(value)
         ? ordered(value) + (descending ? " DESC" : "")
         : super.sortKey(value, descending, nullsFirst);
+  }
+
+  @Override
+  protected String uncorrelated(String select) {
+    return ONCE + select;
   }
 
   @Override

@@ -52,7 +52,12 @@ final class JoinWriter {
     List<Sql> on =
         new ArrayList<>(new ExprWriter(queries, block.scope()).conjuncts(join.conditions()));
     (kind == Kind.INNER ? block.where : on).addAll(right.where);
-    String item = right.joined ? "(" + right.from + ")" : right.from;
+    boolean flat = right.joined && kind == Kind.INNER && queries.dialect().has(Feature.FLAT_JOINS);
+    if (flat) {
+      block.where.addAll(on);
+      on.clear();
+    }
+    String item = right.joined && !flat ? "(" + right.from + ")" : right.from;
     block.from +=
         kind == Kind.INNER && on.isEmpty()
             ? " CROSS JOIN " + item

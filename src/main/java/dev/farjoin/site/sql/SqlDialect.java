@@ -275,6 +275,11 @@ public abstract class SqlDialect implements Dialect {
     return false;
   }
 
+  /** The body of a scalar or EXISTS subquery that uses no outer column. */
+  protected String uncorrelated(String select) {
+    return select;
+  }
+
   /** A subquery as a value. */
   protected Sql scalar(String select, Type type) {
     return Sql.atom("(" + select + ")", type);

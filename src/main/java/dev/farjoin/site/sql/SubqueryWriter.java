@@ -53,13 +53,16 @@ final class SubqueryWriter {
     Rel query = subquery.query();
     Block block = queries.block(query, scope);
     return switch (subquery.form()) {
-      case SCALAR -> dialect.scalar(select(block, block.values(query.columns())), subquery.type());
-      case EXISTS -> {
-        List<Sql> selected = block.values(List.copyOf(block.loneAggregates));
-        yield Sql.condition("EXISTS (" + select(block, selected) + ")");
-      }
+      case SCALAR -> dialect.scalar(body(query, block, query.columns()), subquery.type());
+      case EXISTS ->
+          Sql.condition("EXISTS (" + body(query, block, List.copyOf(block.loneAggregates)) + ")");
       case IN -> in(subquery, block);
     };
+  }
+
+  private String body(Rel query, Block block, List<Column> columns) {
+    String select = select(block, block.values(columns));
+    return Rels.outerColumns(query).isEmpty() ? dialect.uncorrelated(select) : select;
   }
 
   private Sql in(Subquery subquery, Block body) {
