@@ -75,6 +75,18 @@ public record ColumnFacts(
     return origin != null && reducedBy == null && domain >= 0.9 * origin.rows;
   }
 
+  /**
+   * How many values another column's were in effect drawn from, when they are matched with this
+   * one's. A calendar spans centuries and the sales fill a few years of it, but a filter that
+   * leaves a few days most likely asks about those years.
+   */
+  double domainOfMatched(double theirDistinct, double theirDomain) {
+    boolean fillsAStretch = !isKey() && high - low < 2 * domain && 4 * domain < theirDomain;
+    return fillsAStretch && theirDistinct < domain
+        ? Math.max(domain, 2 * theirDistinct)
+        : theirDomain;
+  }
+
   ColumnFacts withDistinct(double distinct, double domain) {
     return new ColumnFacts(
         Math.max(1, distinct),

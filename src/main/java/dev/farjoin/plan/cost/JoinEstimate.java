@@ -156,7 +156,10 @@ final class JoinEstimate {
    */
   private record Key(double product, double widest, double tableRows) {
     static Key of(ColumnFacts first, ColumnFacts second) {
-      double domain = Math.max(first.domain(), second.domain());
+      double domain =
+          Math.max(
+              first.domainOfMatched(second.distinct(), second.domain()),
+              second.domainOfMatched(first.distinct(), first.domain()));
       return new Key(domain, domain, Math.min(first.tableRows(), second.tableRows()));
     }
 

@@ -158,8 +158,9 @@ public final class Selectivity {
     for (int i = 0; i < reduction.args().size(); i++) {
       ColumnFacts facts = input.of(reduction.args().get(i));
       own *= facts.domain();
-      theirs *= reduction.domains().get(i);
-      widest = Math.max(widest, Math.max(facts.domain(), reduction.domains().get(i)));
+      double drawnFrom = facts.domainOfMatched(reduction.count(), reduction.domains().get(i));
+      theirs *= drawnFrom;
+      widest = Math.max(widest, Math.max(facts.domain(), drawnFrom));
       tableRows = Math.min(tableRows, facts.tableRows());
     }
     double combinations = Math.max(widest, Math.min(Math.min(own, theirs), tableRows));

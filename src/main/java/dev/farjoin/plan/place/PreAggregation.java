@@ -167,17 +167,50 @@ record PreAggregation(Grouping partial, Grouping rest) {
     }
 
     private Expr weighted(AggregateCall call) {
-      Column count =
-          below(AggregateCall.of(new Column("count", Type.BIGINT), AggregateCall.Function.COUNT));
-      Expr size = nullExtended ? Calls.coalesce(count, Literal.of(1L)) : count;
       if (call.args().isEmpty()) {
-        return size;
+        return size();
       }
       Expr value = call.args().get(0);
       if (call.function() == AggregateCall.Function.COUNT) {
         return new Call(
-            Op.CASE, List.of(Calls.test(Op.IS_NULL, value), Literal.of(0L), size), Type.BIGINT);
+            Op.CASE, List.of(Calls.test(Op.IS_NULL, value), Literal.of(0L), size()), Type.BIGINT);
       }
+      return Exprs.is(value, Op.CASE) && value.type().isExact() ? byBranch(value) : times(value);
+    }
+
+    private Expr size() {
+      Column count =
+          below(AggregateCall.of(new Column("count", Type.BIGINT), AggregateCall.Function.COUNT));
+      return nullExtended ? Calls.coalesce(count, Literal.of(1L)) : count;
+    }
+
+    /**
+     * A group's rows all take one branch of a CASE, as what its conditions use is grouped by. So an
+     * amount that another table's column chooses, as in a pivot, is summed before it is chosen.
+     */
+    private Expr byBranch(Expr choice) {
+      Type type = Type.decimal(Type.MAX_DIGITS, choice.type().scale());
+      List<Expr> args = new ArrayList<>(choice.args());
+      for (int i = 0; i < args.size(); i++) {
+        if (i % 2 == 1 || i == args.size() - 1) {
+          args.set(i, Calls.cast(ofGroup(args.get(i)), type));
+        }
+      }
+      return new Call(Op.CASE, args, type);
+    }
+
+    /** Only a column is summed for all rows: the CASE may be guarding anything computed. */
+    private Expr ofGroup(Expr branch) {
+      Expr bare = Exprs.is(branch, Op.CAST) ? branch.args().get(0) : branch;
+      if (bare instanceof Column && !Errors.canFail(branch) && movable.test(branch)) {
+        Column sum = new Column("sum", Calls.sumType(branch.type()));
+        return below(AggregateCall.of(sum, AggregateCall.Function.SUM, branch));
+      }
+      return branch instanceof Literal literal && literal.value() == null ? branch : times(branch);
+    }
+
+    private Expr times(Expr value) {
+      Expr size = size();
       Type type =
           value.type().isExact()
               ? Type.decimal(Type.MAX_DIGITS, value.type().scale())
