@@ -97,8 +97,8 @@ enum FormatFunction implements Functions.Builtin {
       Expr part =
           switch (element.code()) {
             case "" -> Literal.of(element.text());
-            case "YYYY", "RRRR" -> year(Dates.field(Op.YEAR, moment), element);
-            case "YY", "RR" -> digits(Build.mod(Dates.field(Op.YEAR, moment), 100), 2, element);
+            case "YYYY", "RRRR" -> year(yearOfEra(moment), element);
+            case "YY", "RR" -> digits(Build.mod(yearOfEra(moment), 100), 2, element);
             case "Q" -> Coercions.text(Dates.extract("QUARTER", moment));
             case "MM" -> digits(Dates.field(Op.MONTH, moment), 2, element);
             case "MON" ->
@@ -119,6 +119,10 @@ enum FormatFunction implements Functions.Builtin {
       parts.add(part);
     }
     return Build.unlessNull(moment, Conditions.concat(parts));
+  }
+
+  private static Expr yearOfEra(Expr moment) {
+    return Arithmetic.signed(Op.ABS, Dates.field(Op.YEAR, moment));
   }
 
   /** Padding would cut a year of five digits. */

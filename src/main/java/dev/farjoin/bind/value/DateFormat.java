@@ -3,6 +3,7 @@ package dev.farjoin.bind.value;
 import dev.farjoin.error.Failure;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import java.time.temporal.JulianFields;
 import java.util.ArrayList;
@@ -82,9 +83,12 @@ public final class DateFormat {
     int weekday = moment.getDayOfWeek().getValue();
     return switch (code) {
       case "" -> element.text;
-      case "YYYY", "RRRR" -> digits(moment.getYear(), 4, element);
+      case "YYYY", "RRRR" -> digits(moment.get(ChronoField.YEAR_OF_ERA), 4, element);
       case "YYY", "YY", "RR", "Y" ->
-          digits(moment.getYear() % (int) Math.pow(10, code.length()), code.length(), element);
+          digits(
+              moment.get(ChronoField.YEAR_OF_ERA) % (int) Math.pow(10, code.length()),
+              code.length(),
+              element);
       case "IYYY" -> digits(moment.get(IsoFields.WEEK_BASED_YEAR), 4, element);
       case "Q" -> digits(moment.get(IsoFields.QUARTER_OF_YEAR), 1, element);
       case "MM" -> digits(moment.getMonthValue(), 2, element);

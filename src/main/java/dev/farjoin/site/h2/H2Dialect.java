@@ -211,7 +211,13 @@ final class H2Dialect extends CommonDialect {
   @Override
   protected Optional<Sql> lookUp(Sql.Stored column, List<Sql> values) {
     Type type = column.field().type();
-    boolean padded = Storage.of(column.field()).declared().equals("CHARACTER");
+    String declared = Storage.of(column.field()).declared();
+    // It would give the constant that type with a length of 0, which it cannot parse again.
+    if (declared.equals("VARCHAR_IGNORECASE")
+        && values.stream().anyMatch(value -> "".equals(value.value()))) {
+      return Optional.empty();
+    }
+    boolean padded = declared.equals("CHARACTER");
     String cast = "CAST({0} AS CHAR(" + Math.max(1, type.precision()) + "))";
     return super.lookUp(
         column, padded ? values.stream().map(value -> format(cast, type, value)).toList() : values);

@@ -31,6 +31,12 @@ import java.util.stream.IntStream;
 
 /** What runs in H2. */
 final class H2Functions {
+  /** H2 writes the year 2 BC as -0001. */
+  private static final String WITH_ERA =
+      "CASE WHEN {0} < DATE '0001-01-01' THEN REGEXP_REPLACE(CAST({0} AS {type}),"
+          + " '^-?[0-9]+(-..-..)', TO_CHAR(1 - EXTRACT(YEAR FROM {0}), 'FM9999990000') || '$1 (BC)')"
+          + " ELSE CAST({0} AS {type}) END";
+
   private static final Signature ALWAYS = all(ANY);
 
   /** Room for any of our numbers at any scale that a division needs. */
@@ -200,7 +206,7 @@ final class H2Functions {
             cast(Signature.DECIMAL, TEXT),
             call -> call.format("CAST(" + wide(0, call.arg(0).type().scale()) + " AS {type})"))
         .add(Op.CAST, cast(Signature.INTEGERS.or(TIME), TEXT), "CAST({0} AS {type})")
-        .add(Op.CAST, cast(DATE.or(TIMESTAMP), TEXT), "CAST({0} AS {type})")
+        .add(Op.CAST, cast(DATE.or(TIMESTAMP), TEXT), WITH_ERA)
         .add(
             Op.CAST,
             cast(BOOLEAN, TEXT),

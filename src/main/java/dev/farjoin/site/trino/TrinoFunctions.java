@@ -167,7 +167,8 @@ final class TrinoFunctions {
   private static void text(FunctionTable.Builder table, Signature few) {
     table
         .add(Op.CAST, cast(TEXT, TEXT), "{0}")
-        .add(Op.CAST, cast(INTEGERS.or(BOOLEAN).or(DATE), TEXT), "CAST({0} AS VARCHAR)")
+        // Not dates: it spells years outside 1 to 9999 with a sign.
+        .add(Op.CAST, cast(INTEGERS.or(BOOLEAN), TEXT), "CAST({0} AS VARCHAR)")
         .add(
             Op.CAST,
             cast(DECIMAL, TEXT),
