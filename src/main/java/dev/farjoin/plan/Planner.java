@@ -20,6 +20,7 @@ import dev.farjoin.plan.rewrite.EnforceGuards;
 import dev.farjoin.plan.rewrite.Rewriter;
 import dev.farjoin.plan.step.Step;
 import dev.farjoin.plan.step.Steps;
+import dev.farjoin.site.Dialect;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,9 @@ public final class Planner {
 
   /** A site knows its own tables better than we do, so a split must be clearly better. */
   private static final double SPLIT_MARGIN = 1.5;
+
+  /** Loops that are expected to take less than this are left to the site that has the tables. */
+  private static final double LONG_LOOP_SECONDS = 0.25;
 
   private final Sites sites;
   private final Observations observed;
@@ -69,7 +73,7 @@ public final class Planner {
             context.estimator(),
             rel -> Capabilities.soleSite(rel, sites).isPresent());
     Placer.Placement placement = new Placer(context).place(rewritten, request.destination());
-    if (whole.isPresent() && !isClearlyBetter(placement, whole.get().site(), context)) {
+    if (whole.isPresent() && !isClearlyBetter(placement, whole.get(), context)) {
       hints.wholeAt(whole.get().site());
       return finish(whole.get(), context);
     }
@@ -142,11 +146,25 @@ public final class Planner {
     return (joins
             && (!sites.dialect(whole.site()).speeds().hashJoins()
                 || context.estimator().of(whole).rows() > LARGE_RESULT_ROWS))
-        || Rels.find(whole, SetOp.class).stream().anyMatch(SetOp::isUnionAll);
+        || Rels.find(whole, SetOp.class).stream().anyMatch(SetOp::isUnionAll)
+        || (hasLoops(whole) && context.costs().ofStep(whole).seconds() > LONG_LOOP_SECONDS);
   }
 
-  private boolean isClearlyBetter(Placer.Placement placement, SiteId site, Context context) {
-    Step there = placement.bySite().get(site);
+  private boolean hasLoops(Step whole) {
+    Dialect dialect = sites.dialect(whole.site());
+    return !Rels.find(whole, Join.class).stream().allMatch(dialect::hashes)
+        || (dialect.loopsOverSubqueries()
+            && Rels.find(whole, Rel.class).stream()
+                .flatMap(operator -> Rels.subqueries(operator).stream())
+                .anyMatch(body -> !Rels.outerColumns(body).isEmpty()));
+  }
+
+  private boolean isClearlyBetter(Placer.Placement placement, Step whole, Context context) {
+    Step there = placement.bySite().get(whole.site());
+    // The best plan that ends there may owe its speed to steps elsewhere, or be missing.
+    if ((there == null || Steps.inOrder(there).size() > 1) && hasLoops(whole)) {
+      there = whole;
+    }
     return Steps.inOrder(placement.best()).size() > 1
         && there != null
         && context.costs().secondsToDeliver(placement.best(), request.destination()) * SPLIT_MARGIN

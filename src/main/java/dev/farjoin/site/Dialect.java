@@ -80,6 +80,16 @@ public interface Dialect {
     return 6 + speeds().valueOverhead() * types.size();
   }
 
+  /** Whether the site can make this join, given an equality, without an index or a nested loop. */
+  default boolean hashes(Rel.Join join) {
+    return speeds().hashJoins();
+  }
+
+  /** Whether a correlated EXISTS is apt to run once for each row, rather than as a join. */
+  default boolean loopsOverSubqueries() {
+    return !speeds().hashJoins();
+  }
+
   /** Rough speeds, for the cost model. */
   Speeds speeds();
 

@@ -1,7 +1,6 @@
 package dev.farjoin.plan.cost;
 
 import dev.farjoin.algebra.AggregateCall;
-import java.util.ArrayList;
 import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Op;
@@ -21,6 +20,7 @@ import dev.farjoin.plan.step.Reduction;
 import dev.farjoin.plan.step.Step;
 import dev.farjoin.plan.step.Steps;
 import dev.farjoin.site.Dialect;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -261,7 +261,7 @@ public final class CostModel {
     List<Comparison> comparisons = Comparison.all(join.conditions(), left::has, right::has);
     double pairs = estimator.of(join).rows();
     boolean hashed =
-        speeds.hashJoins()
+        sites.dialect(site).hashes(join)
             && comparisons.stream()
                 .anyMatch(c -> c.isEquality() || (site.isLocal() && c.op() != Op.NOT_EQUALS));
     double compared =
@@ -270,6 +270,9 @@ public final class CostModel {
             : left.rows() * right.rows() * 0.3;
     double work = inputs.work() + compared * speeds.operatorRow() * NANO;
     work += site.isLocal() ? 0 : rescans(join) * rightCost.work();
+    if (!site.isLocal() && !hashed && !join.kind().keepsRightColumns()) {
+      work = leftCost.work() + loopSeconds(join, comparisons, work - leftCost.work(), site);
+    }
     if (!site.isLocal() && !comparisons.isEmpty()) {
       if (join.kind() != Join.Kind.FULL) {
         work =
@@ -290,6 +293,32 @@ public final class CostModel {
     return waitsFor(join.left(), join.right()) || waitsFor(join.right(), join.left())
         ? new Cost(cost.work(), leftCost.waiting() + rightCost.waiting(), cost.others())
         : cost;
+  }
+
+  /** A subquery that runs for each row reads its tables each time, unless an index leads in. */
+  private double loopSeconds(Join join, List<Comparison> comparisons, double once, SiteId site) {
+    Estimate outer = estimator.of(join.left());
+    List<Rel> tables = tablesOf(join.right());
+    double scanning =
+        tables.stream()
+            .filter(table -> !isShipped(table))
+            .mapToDouble(table -> of(table, site).work())
+            .max()
+            .orElse(0);
+    double seconds = once + outer.rows() * scanning / 2;
+    for (Rel table : comparisons.isEmpty() ? List.<Rel>of() : tables) {
+      seconds =
+          Math.min(
+              seconds,
+              tables.size() * lookupSeconds(outer, table, comparisons, outer.rows(), site));
+    }
+    return seconds;
+  }
+
+  private static List<Rel> tablesOf(Rel rel) {
+    return joinsOf(rel).isEmpty()
+        ? List.of(rel)
+        : rel.inputs().stream().flatMap(input -> tablesOf(input).stream()).toList();
   }
 
   /**

@@ -98,6 +98,16 @@ final class MariaDbDialect extends CommonDialect {
   }
 
   @Override
+  public boolean hashes(Rel.Join join) {
+    return release.isModern() && HashJoins.serve(join);
+  }
+
+  @Override
+  public boolean loopsOverSubqueries() {
+    return true;
+  }
+
+  @Override
   public Speeds speeds() {
     return new Speeds(250, 1500, 700, 700, 200, 1, release.isModern());
   }

@@ -58,6 +58,17 @@ final class SqliteDialect extends CommonDialect {
     return 64;
   }
 
+  /** It builds an index for an inner or left join, and for no other. */
+  @Override
+  public boolean hashes(Rel.Join join) {
+    return join.kind() == Rel.Join.Kind.INNER || join.kind() == Rel.Join.Kind.LEFT;
+  }
+
+  @Override
+  public boolean loopsOverSubqueries() {
+    return true;
+  }
+
   @Override
   public Speeds speeds() {
     return new Speeds(80, 900, 500, 600, 350, 1, true);
