@@ -15,6 +15,7 @@ import dev.farjoin.catalog.Edit;
 import dev.farjoin.error.Failure;
 import dev.farjoin.exec.Execution;
 import dev.farjoin.exec.PreparedQuery;
+import dev.farjoin.exec.Settings;
 import dev.farjoin.exec.transaction.StatementConnections;
 import dev.farjoin.exec.transaction.Transaction;
 import dev.farjoin.site.Change;
@@ -180,8 +181,8 @@ final class Call implements WriteContext {
   }
 
   Execution start(PreparedQuery query, SiteId destination) {
-    Execution execution =
-        query.start(this::valueOf, session().settings().forQueries(), connections, destination);
+    Settings settings = new Settings(pushdown(), session().settings().get(SessionSettings.REPLAN));
+    Execution execution = query.start(this::valueOf, settings, connections, destination);
     executions.add(execution);
     if (parsed.statement() instanceof Statement.Explain) {
       // Asked for before the run, the plan keeps its estimates.
@@ -211,7 +212,7 @@ final class Call implements WriteContext {
 
   @Override
   public boolean pushdown() {
-    return session().settings().get(SessionSettings.PUSHDOWN);
+    return run.pushdown();
   }
 
   @Override

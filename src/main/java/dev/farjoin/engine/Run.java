@@ -2,6 +2,7 @@ package dev.farjoin.engine;
 
 import dev.farjoin.algebra.SiteId;
 import dev.farjoin.algebra.Type;
+import dev.farjoin.error.BeyondSite;
 import dev.farjoin.error.Failure;
 import dev.farjoin.error.SchemaChanged;
 import dev.farjoin.exec.transaction.Transaction;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One statement, from its text to the end of its result. A try that fails is undone, and is made
- * again only where the cause is known and has passed: an old description, or a clash with another
- * writer.
+ * again only where the cause is known and has passed: an old description, a clash with another
+ * writer, or a link's own limit.
  */
 final class Run {
   private static final int MOST_DESCRIPTIONS = 5;
@@ -37,6 +38,7 @@ final class Run {
   private volatile @Nullable OpenResult result;
   private @Nullable Failure unexplained;
   private boolean hasBinds = true;
+  private boolean keptLocal;
   private int descriptions;
   private int clashes;
 
@@ -66,6 +68,10 @@ final class Run {
   /** False for a plan that is asked for without values. */
   boolean hasBinds() {
     return hasBinds;
+  }
+
+  boolean pushdown() {
+    return !keptLocal && session.settings().get(SessionSettings.PUSHDOWN);
   }
 
   Optional<OpenResult> result() {
@@ -221,6 +227,10 @@ final class Run {
     if (changed || (call.mayHaveBeenMisled(failure) && descriptions == 0)) {
       call.names().forgetDescriptions();
       return ++descriptions < MOST_DESCRIPTIONS;
+    }
+    if (failure instanceof BeyondSite && pushdown()) {
+      keptLocal = true;
+      return true;
     }
     if (failure.state().equals("40001") && call.isWriting()) {
       return waitAfterClash(call.connections().hasChanged(SiteId.LOCAL));

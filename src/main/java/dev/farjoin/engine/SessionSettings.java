@@ -2,7 +2,6 @@ package dev.farjoin.engine;
 
 import dev.farjoin.catalog.Amounts;
 import dev.farjoin.error.Failure;
-import dev.farjoin.exec.Settings;
 import dev.farjoin.site.farjoin.Trail;
 import dev.farjoin.sql.Diagnostics;
 import java.time.DateTimeException;
@@ -82,10 +81,6 @@ final class SessionSettings {
   String text(Setting<?> setting) {
     Value value = value(setting);
     return value.meaning() instanceof Boolean on ? (on ? "on" : "off") : value.text();
-  }
-
-  Settings forQueries() {
-    return new Settings(get(PUSHDOWN), get(REPLAN));
   }
 
   static Setting<?> named(String name) {

@@ -2,6 +2,7 @@ package dev.farjoin.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.farjoin.algebra.Exprs;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.error.Failure;
 import dev.farjoin.plan.Feed;
@@ -101,7 +102,10 @@ final class Scheduler {
           if (feeds.isEmpty()) {
             List<Assembler.Statement> statements = prepare(last, true);
             beforeFirstRow.accept(statements);
-            return runner.stream(last, statements);
+            RowSource rows = runner.stream(last, statements);
+            return last.site().isLocal()
+                ? rows
+                : new Lookahead(rows, Exprs.types(last.step().columns()));
           }
           return pipeline(feeds, beforeFirstRow);
         });

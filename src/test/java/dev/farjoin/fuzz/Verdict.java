@@ -3,8 +3,6 @@ package dev.farjoin.fuzz;
 import dev.farjoin.error.Failure;
 import dev.farjoin.fuzz.Federation.Mode;
 import dev.farjoin.fuzz.Trial.Shape;
-import java.time.LocalDate;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -56,9 +54,7 @@ record Verdict(Map<Mode, Outcome> outcomes, Fault fault) {
           trial.shape() == Shape.UNGUARDED
               && local.failure() != null
               && outcome.failure().state().startsWith("22");
-      return due || leavesCalendar(outcome.failure(), local) || underflows(trial, outcome.failure())
-          ? null
-          : new Fault(mode, gist(outcome.failure()));
+      return due ? null : new Fault(mode, gist(outcome.failure()));
     } else if (local.failure() != null) {
       return new Fault(mode, "no error, but with all tables local " + gist(local.failure()));
     }
@@ -68,23 +64,6 @@ record Verdict(Map<Mode, Outcome> outcomes, Fault fault) {
                 ? outcome.hasNearRows(local)
                 : outcome.hasSameRows(local, trial.isOrdered()));
     return same ? null : new Fault(mode, Fault.OTHER_ROWS);
-  }
-
-  /**
-   * The manual says that MariaDB and SQLite refuse to compute a day outside the years 1 to 9999.
-   */
-  private static boolean leavesCalendar(Failure failure, Outcome local) {
-    return failure.state().equals("22008")
-        && local.rows().stream()
-            .flatMap(Arrays::stream)
-            .anyMatch(
-                value ->
-                    value instanceof LocalDate day && (day.getYear() < 1 || day.getYear() > 9999));
-  }
-
-  /** It also says that PostgreSQL refuses a product that is too small to tell from zero. */
-  private static boolean underflows(Trial trial, Failure failure) {
-    return trial.shape() == Shape.UNGUARDED && failure.getMessage().endsWith("underflow");
   }
 
   /** The message's first words, without the names and numbers that vary. */

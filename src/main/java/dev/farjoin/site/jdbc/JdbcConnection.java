@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import dev.farjoin.algebra.Rel;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
+import dev.farjoin.error.BeyondSite;
 import dev.farjoin.error.Failure;
 import dev.farjoin.error.SchemaChanged;
 import dev.farjoin.site.Endpoint;
@@ -398,7 +399,9 @@ public abstract class JdbcConnection implements SiteConnection {
     if (endpoint.site().isLocal()) {
       return new Failure(state, message);
     }
-    Failure failure = new Failure(state, "link \"" + endpoint.site() + "\": " + message);
+    String named = "link \"" + endpoint.site() + "\": " + message;
+    Failure failure =
+        isOwnLimit(state, cause) ? new BeyondSite(state, named) : new Failure(state, named);
     return sql == null
         ? failure
         : failure.withDetail(
@@ -412,6 +415,11 @@ public abstract class JdbcConnection implements SiteConnection {
 
   protected String message(SQLException cause) {
     return String.valueOf(cause.getMessage());
+  }
+
+  /** Whether the error is of the site's range of dates, or of its limits on a statement. */
+  protected boolean isOwnLimit(String state, SQLException cause) {
+    return state.equals("22008") || state.startsWith("54");
   }
 
   /** Makes {@link #endRead} report that the connection is unfit for another use. */

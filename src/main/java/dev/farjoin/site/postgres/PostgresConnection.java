@@ -234,6 +234,15 @@ final class PostgresConnection extends JdbcConnection {
     return state != null && FATAL.contains(state) ? "08006" : state;
   }
 
+  /** It also refuses a floating-point result that is too small to tell from zero. */
+  @Override
+  protected boolean isOwnLimit(String state, SQLException cause) {
+    ServerErrorMessage error =
+        cause instanceof PSQLException own ? own.getServerErrorMessage() : null;
+    return super.isOwnLimit(state, cause)
+        || (error != null && "float_underflow_error".equals(error.getRoutine()));
+  }
+
   /** Without the severity, or a position in SQL that the user did not write. */
   @Override
   protected String message(SQLException cause) {
