@@ -172,10 +172,32 @@ SELECT RANK() FROM s
 ----
 needs OVER
 
-error 0A000
-SELECT LAG(v) IGNORE NULLS OVER (ORDER BY v) FROM s
+# KEEP and the percentiles rank the rows anew for each grouping set.
+query
+SELECT g, h, MAX(v) KEEP (DENSE_RANK LAST ORDER BY h), COUNT(*) KEEP (DENSE_RANK FIRST ORDER BY h),
+  PERCENTILE_DISC(0.5) WITHIN GROUP (ORDER BY v), CAST(MEDIAN(v) AS DECIMAL(4, 1))
+FROM s GROUP BY ROLLUP (g, h)
 ----
-IGNORE NULLS
+a | 1 | 20 | 2 | 10 | 15.0
+a | 2 | 0 | 1 | 0 | 0.0
+b | 1 | 5 | 1 | 5 | 5.0
+b | 2 | NULL | 1 | NULL | NULL
+a | NULL | 0 | 2 | 10 | 10.0
+b | NULL | NULL | 1 | 5 | 5.0
+NULL | NULL | 0 | 3 | 5 | 7.5
+
+query ordered
+SELECT g, h + 1, SUM(v) KEEP (DENSE_RANK FIRST ORDER BY v) FILTER (WHERE v > 0) AS least FROM s
+GROUP BY GROUPING SETS (g, h + 1, g) HAVING MIN(h) KEEP (DENSE_RANK FIRST ORDER BY v) = 1 ORDER BY 1, least
+----
+b | NULL | 5
+b | NULL | 5
+NULL | 2 | 5
+
+query
+SELECT g, COUNT(*) KEEP (DENSE_RANK FIRST ORDER BY h), MEDIAN(v) FROM s WHERE h > 5 GROUP BY CUBE (g)
+----
+NULL | 0 | NULL
 
 query ordered
 SELECT DISTINCT ON (g) g, v FROM s ORDER BY g, v DESC NULLS LAST

@@ -71,8 +71,47 @@ SELECT v FROM (SELECT v, ROW_NUMBER() OVER (ORDER BY n) rownum FROM t) WHERE row
 ----
 b
 
+# Under OR, every row that passes uses up a number, whichever branch lets it through.
+query ordered
+SELECT ROWNUM, v FROM (SELECT * FROM t ORDER BY n) WHERE ROWNUM = 1 OR n = 4
+----
+1 | a
+2 | d
+
+query ordered
+SELECT ROWNUM, v FROM (SELECT * FROM t ORDER BY n) WHERE n IN (1, 5) OR (3 > ROWNUM AND n > 2)
+----
+1 | a
+2 | c
+3 | e
+
+query ordered
+SELECT v FROM (SELECT * FROM t ORDER BY n DESC) x
+WHERE (ROWNUM <= 1 OR EXISTS (SELECT 1 FROM t WHERE t.n = x.n + 2)) AND ROWNUM <= 3 AND n <> 3
+----
+e
+b
+a
+
+query
+binds NULL
+SELECT COUNT(*) FROM t WHERE :most IS NULL OR ROWNUM <= :most
+----
+5
+
+query
+binds 2
+SELECT COUNT(*) FROM t WHERE :most IS NULL OR ROWNUM <= :most
+----
+2
+
 error 0A000
-SELECT v FROM t WHERE ROWNUM = 1 OR n = 2
+SELECT v FROM t WHERE ROWNUM > 1 OR n = 2
+----
+ROWNUM
+
+error 0A000
+SELECT v FROM t WHERE ROWNUM = 1 OR (ROWNUM < 3 AND n = 2)
 ----
 ROWNUM
 

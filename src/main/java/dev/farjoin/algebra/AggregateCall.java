@@ -43,7 +43,13 @@ public record AggregateCall(
     LEAD,
     FIRST_VALUE,
     LAST_VALUE,
-    NTH_VALUE
+    NTH_VALUE,
+    // The last five again, passing over the rows whose value is NULL.
+    LAG_IGNORE_NULLS,
+    LEAD_IGNORE_NULLS,
+    FIRST_VALUE_IGNORE_NULLS,
+    LAST_VALUE_IGNORE_NULLS,
+    NTH_VALUE_IGNORE_NULLS
   }
 
   public static AggregateCall of(Column column, Function function, Expr... args) {

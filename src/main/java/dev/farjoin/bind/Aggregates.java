@@ -2,6 +2,7 @@ package dev.farjoin.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.farjoin.algebra.Calls;
 import dev.farjoin.algebra.Column;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Expr.Literal;
@@ -21,6 +22,7 @@ import dev.farjoin.sql.Limits;
 import dev.farjoin.sql.Name;
 import dev.farjoin.sql.SameSyntax;
 import dev.farjoin.sql.Syntax;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
@@ -58,7 +60,7 @@ final class Aggregates {
     int depth =
         function == AggregateFunction.GROUPING || function == AggregateFunction.GROUPING_ID ? 0 : 1;
     expressions.aggregates += depth;
-    Expr result = build(function, call, expressions.block.groups, null);
+    Expr result = grouped(function, call, expressions.block.grouping);
     expressions.aggregates -= depth;
     Set<Column> columns = Exprs.columns(result);
     if (!columns.isEmpty() && columns.stream().allMatch(expressions.scope::isOuter)) {
@@ -74,10 +76,30 @@ final class Aggregates {
     return result;
   }
 
+  /**
+   * KEEP and the percentiles rank rows within their groups, which differ from one grouping set to
+   * the next. So there is a call for each set, and a result row takes that of its own.
+   */
+  private Expr grouped(AggregateFunction function, Syntax.Call call, Grouping grouping) {
+    List<Expr> keys = grouping.keys();
+    if (grouping.isPlain() || (call.keep().isEmpty() && !function.isPercentile())) {
+      return build(function, call, keys, null);
+    }
+    List<Expr> branches = new ArrayList<>();
+    for (List<Expr> set : grouping.sets().stream().distinct().toList()) {
+      branches.add(
+          Calls.and(
+              keys.stream().map(key -> Aggregation.isGroupedBy(key, set.contains(key))).toList()));
+      branches.add(build(function, call, set, null));
+    }
+    branches.add(Coercions.NULL);
+    return Conditions.caseWhen(branches);
+  }
+
   private Expr build(
       AggregateFunction function,
       Syntax.Call call,
-      @Nullable List<Expr> groups,
+      List<Expr> groups,
       Aggregation.@Nullable Over over) {
     List<Expr> args = expressions.bind(call.args());
     Expr filter = call.filter() == null ? null : expressions.condition(call.filter());
@@ -92,6 +114,7 @@ final class Aggregates {
             filter,
             call.order().stream().map(key -> orderKey(key, call, args)).toList(),
             call.keep().stream().map(expressions::sortKey).toList(),
+            call.ignoreNulls(),
             groups,
             over);
     return function.build(args, how);

@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Block {
   static final String ROWNUM = "(rownum)";
 
-  /** The keys of GROUP BY; null under grouping sets. */
-  @Nullable List<Expr> groups = List.of();
+  Grouping grouping = Grouping.WHOLE;
 
   /** The windows of the WINDOW clause. */
   List<SqlNode> windows = List.of();

@@ -81,7 +81,7 @@ final class Selects {
     Where where = new Where(binding, select.getWhere(), parts, scope, block);
     SqlNodeList groupBy = select.getGroup();
     Grouping grouping = groupBy == null ? null : Grouping.of(groupBy.getList(), this::groupKey);
-    block.groups = grouping == null ? List.of() : grouping.isPlain() ? grouping.keys() : null;
+    block.grouping = grouping == null ? Grouping.WHOLE : grouping;
     List<Expr> values = values();
     Expr having = condition(select.getHaving(), Clause.HAVING);
     Expr qualify = condition(select.getQualify(), Clause.QUALIFY);
@@ -227,7 +227,7 @@ final class Selects {
     Map<Expr, SortKey> keys = new LinkedHashMap<>();
     for (Syntax.OrderKey key : order) {
       Expr value = orderKey(key.value());
-      if (!(value instanceof Literal) || block.groups == null) {
+      if (!(value instanceof Literal) || !block.grouping.isPlain()) {
         keys.putIfAbsent(value, new SortKey(value, key.descending(), key.nullsFirst()));
       }
     }

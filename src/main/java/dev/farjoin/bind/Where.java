@@ -3,6 +3,7 @@ package dev.farjoin.bind;
 import dev.farjoin.algebra.AggregateCall;
 import dev.farjoin.algebra.Calls;
 import dev.farjoin.algebra.Column;
+import dev.farjoin.algebra.Copier;
 import dev.farjoin.algebra.Expr;
 import dev.farjoin.algebra.Expr.Call;
 import dev.farjoin.algebra.Expr.Literal;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -26,17 +28,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A WHERE clause, with the two things in it that are not filters: (+) and ROWNUM. */
 final class Where {
+  /** {@code rownum op constant}. */
+  private record Test(Expr rownum, Op op, Expr constant) {}
+
   private final Binding binding;
   private final Block block;
   private final List<Expr> conditions = new ArrayList<>();
   private final Rel joined;
-  private final List<SortKey> order;
+  private final List<SortKey> fromOrder;
   private int position;
 
   Where(Binding binding, @Nullable SqlNode where, List<From> items, Scope scope, Block block) {
     this.binding = binding;
     this.block = block;
-    this.order = scope.from().order();
+    this.fromOrder = scope.from().order();
     Expressions expressions = new Expressions(binding, scope, Clause.WHERE, block);
     OuterJoins outerJoins = new OuterJoins(items);
     for (SqlNode term : where == null ? List.<SqlNode>of() : Operators.terms(where, SqlKind.AND)) {
@@ -68,14 +73,27 @@ final class Where {
     Column rownum = block.rownum();
     List<Expr> plain = new ArrayList<>();
     List<Expr> bounds = new ArrayList<>();
+    Expr either = null;
     for (Expr condition : conditions) {
-      if (Exprs.columns(condition).contains(rownum)) {
-        split(condition, plain, bounds);
-      } else {
+      if (!Exprs.columns(condition).contains(rownum)) {
         plain.add(condition);
+      } else if (either == null && Exprs.is(condition, Op.OR)) {
+        either = condition;
+        plain.add(whileBoundHolds(condition));
+      } else {
+        split(condition, plain, bounds);
       }
     }
     Rel rel = Staging.filter(joined, plain);
+    List<SortKey> order = fromOrder;
+    if (either != null) {
+      Column place = rownum.copy();
+      Expr test = Exprs.mapSubqueries(either, Copier::copy);
+      rel =
+          Staging.filter(
+              numbered(rel, place, order), List.of(Exprs.substitute(test, Map.of(rownum, place))));
+      order = List.of(SortKey.ascending(place));
+    }
     List<Expr> tests = new ArrayList<>();
     for (Expr bound : bounds) {
       Expr limit = limit(bound);
@@ -88,9 +106,50 @@ final class Where {
     if (tests.isEmpty() && !Exprs.columns(later).contains(rownum)) {
       return rel;
     }
-    AggregateCall number = AggregateCall.of(rownum, AggregateCall.Function.ROW_NUMBER);
-    return Staging.filter(
-        new Rel.Window(rel, List.of(new WindowCall(number, List.of(), order, null))), tests);
+    return Staging.filter(numbered(rel, rownum, order), tests);
+  }
+
+  private static Rel numbered(Rel rel, Column number, List<SortKey> order) {
+    AggregateCall call = AggregateCall.of(number, AggregateCall.Function.ROW_NUMBER);
+    return new Rel.Window(rel, List.of(new WindowCall(call, List.of(), order, null)));
+  }
+
+  /**
+   * An OR with its one upper bound on ROWNUM taken as true. Every row that passes this gets a
+   * number until the bound is reached, so a row's place among them tells whether the bound holds
+   * for it.
+   */
+  private Expr whileBoundHolds(Expr either) {
+    List<Expr> bounds = new ArrayList<>();
+    Expr relaxed = withoutBounds(either, bounds);
+    if (bounds.size() != 1
+        || !isUpperBound(bounds.get(0))
+        || Exprs.isVolatile(either)
+        || Staging.isPending(either)) {
+      throw refusal();
+    }
+    return relaxed;
+  }
+
+  private Expr withoutBounds(Expr condition, List<Expr> bounds) {
+    if (Exprs.is(condition, Op.AND) || Exprs.is(condition, Op.OR)) {
+      return condition.withArgs(
+          condition.args().stream().map(term -> withoutBounds(term, bounds)).toList());
+    } else if (!Exprs.columns(condition).contains(block.rownum())) {
+      return condition;
+    }
+    bounds.add(condition);
+    return Literal.TRUE;
+  }
+
+  private boolean isUpperBound(Expr condition) {
+    Test bound = asTest(condition);
+    return bound.op == Op.LESS
+        || bound.op == Op.LESS_OR_EQUAL
+        || (bound.op == Op.EQUALS
+            && bound.constant instanceof Literal literal
+            && literal.value() instanceof Number only
+            && only.doubleValue() == 1);
   }
 
   /**
@@ -98,6 +157,18 @@ final class Where {
    * Oracle, {@code ROWNUM > 1} gives no rows.
    */
   private void split(Expr condition, List<Expr> plain, List<Expr> bounds) {
+    Test bound = asTest(condition);
+    if (bound.op == Op.LESS || bound.op == Op.LESS_OR_EQUAL) {
+      bounds.add(Calls.test(bound.op, bound.rownum, bound.constant));
+      return;
+    }
+    plain.add(Comparisons.compare(bound.op, Literal.of(1), bound.constant));
+    if (bound.op == Op.EQUALS) {
+      bounds.add(Calls.test(Op.LESS_OR_EQUAL, block.rownum(), Literal.of(1)));
+    }
+  }
+
+  private Test asTest(Expr condition) {
     if (condition instanceof Call call && call.op().isComparison()) {
       int side = isRownum(call.args().get(0)) ? 0 : 1;
       Expr other = call.args().get(1 - side);
@@ -107,19 +178,15 @@ final class Where {
           && !used.contains(block.rownum())
           && Collections.disjoint(used, joined.columns())
           && op != Op.NOT_EQUALS) {
-        if (op == Op.LESS || op == Op.LESS_OR_EQUAL) {
-          bounds.add(Calls.test(op, call.args().get(side), other));
-          return;
-        }
-        plain.add(Comparisons.compare(op, Literal.of(1), other));
-        if (op == Op.EQUALS) {
-          bounds.add(Calls.test(Op.LESS_OR_EQUAL, block.rownum(), Literal.of(1)));
-        }
-        return;
+        return new Test(call.args().get(side), op, other);
       }
     }
-    throw Failure.unsupported(
-            "a condition on ROWNUM other than comparing it with a constant, joined by AND,")
+    throw refusal();
+  }
+
+  private Failure refusal() {
+    return Failure.unsupported(
+            "a condition on ROWNUM other than comparisons with constants joined by AND, and one upper bound under OR,")
         .withHint("Select ROWNUM under an alias in a subquery, and test the alias.")
         .at(position);
   }

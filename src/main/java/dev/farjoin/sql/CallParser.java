@@ -33,10 +33,14 @@ final class CallParser {
     if (in.take("SEPARATOR")) {
       args.add(in.expression());
     }
-    nullTreatment();
+    boolean ignoreNulls = ignoresNulls();
     in.refuse("ON OVERFLOW");
     in.expect(")");
-    nullTreatment();
+    if (name.last().matches("nth_value")) {
+      in.refuse("FROM LAST");
+      in.take("FROM FIRST");
+    }
+    ignoreNulls |= ignoresNulls();
     if (order.isEmpty() && in.take("WITHIN GROUP (")) {
       order = order();
       in.expect(")");
@@ -51,7 +55,7 @@ final class CallParser {
     Syntax call =
         name.last().matches("row") && name.path().size() == 1 && !args.isEmpty()
             ? new Syntax.Row(args)
-            : new Syntax.Call(name, args, distinct, order, keep, filter, over);
+            : new Syntax.Call(name, args, distinct, order, keep, ignoreNulls, filter, over);
     return Syntax.node(call, new SqlParserPos(1, name.position()));
   }
 
@@ -62,9 +66,8 @@ final class CallParser {
     return in.expression();
   }
 
-  private void nullTreatment() {
-    in.refuse("IGNORE NULLS");
-    in.take("RESPECT NULLS");
+  private boolean ignoresNulls() {
+    return "IGNORE NULLS".equals(in.takeAny("IGNORE NULLS", "RESPECT NULLS"));
   }
 
   private List<OrderKey> keep() {

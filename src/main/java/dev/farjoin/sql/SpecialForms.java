@@ -1,10 +1,10 @@
 package dev.farjoin.sql;
 
-import java.util.stream.Stream;
 import dev.farjoin.error.Failure;
 import dev.farjoin.sql.Lexeme.Sort;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -195,7 +195,7 @@ final class SpecialForms {
     int at = position.getColumnNum();
     ObjectName name =
         new ObjectName(List.of(new Name("sys", false, at), new Name(function, false, at)), null);
-    return node(new Syntax.Call(name, args, false, List.of(), List.of(), null, null));
+    return node(new Syntax.Call(name, args, false, List.of(), List.of(), false, null, null));
   }
 
   private SqlNode node(Syntax syntax) {

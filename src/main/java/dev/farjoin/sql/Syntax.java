@@ -86,12 +86,18 @@ public sealed interface Syntax {
       boolean distinct,
       List<OrderKey> order,
       List<OrderKey> keep,
+      boolean ignoreNulls,
       @Nullable SqlNode filter,
       @Nullable SqlNode over)
       implements Syntax {
     /** Whether it has none of the clauses that only aggregates take. */
     public boolean isPlain() {
-      return !distinct && order.isEmpty() && keep.isEmpty() && filter == null && over == null;
+      return !distinct
+          && order.isEmpty()
+          && keep.isEmpty()
+          && !ignoreNulls
+          && filter == null
+          && over == null;
     }
   }
 

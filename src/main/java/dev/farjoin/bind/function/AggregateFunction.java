@@ -75,6 +75,11 @@ public enum AggregateFunction {
     return compareTo(ROW_NUMBER) < 0 || compareTo(FIRST_VALUE) >= 0;
   }
 
+  /** Whether it picks rows by their place in their group. */
+  public boolean isPercentile() {
+    return this == MEDIAN || this == PERCENTILE_CONT || this == PERCENTILE_DISC;
+  }
+
   private Arity arity() {
     return switch (this) {
       case ROW_NUMBER, RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> new Arity(0, 0);
@@ -127,22 +132,33 @@ public enum AggregateFunction {
       case LAG, LEAD -> {
         List<Expr> results = List.of(args.get(0), args.has(2) ? args.get(2) : Coercions.NULL);
         List<Expr> typed = Coercions.unify(results);
+        Expr offset = count(args.integer(1, 1), 0);
+        // No row is passed over on the way to the current one.
+        boolean stays = Build.constant(offset) instanceof Number rows && rows.longValue() == 0;
         yield how.of(
-            Function.valueOf(name()),
+            picking(how.ignoreNulls() && !stays),
             Coercions.common(results),
             typed.get(0),
-            count(args.integer(1, 1), 0),
+            offset,
             typed.get(1));
       }
       case FIRST_VALUE, LAST_VALUE ->
-          how.of(Function.valueOf(name()), value(args).type(), value(args));
+          how.of(picking(how.ignoreNulls()), value(args).type(), value(args));
       case NTH_VALUE ->
-          how.of(Function.NTH_VALUE, value(args).type(), value(args), count(args.integer(1), 1));
+          how.of(
+              picking(how.ignoreNulls()),
+              value(args).type(),
+              value(args),
+              count(args.integer(1), 1));
       case RATIO_TO_REPORT ->
           Arithmetic.divide(
               args.number(0),
               Functions.call("NULLIF", List.of(sum(args.number(0), how), Literal.of(0))));
     };
+  }
+
+  private Function picking(boolean ignoreNulls) {
+    return Function.valueOf(ignoreNulls ? name() + "_IGNORE_NULLS" : name());
   }
 
   private void checkClauses(Aggregation how) {
@@ -156,9 +172,11 @@ public enum AggregateFunction {
       problem = "takes no OVER";
     } else if ((windowOnly || grouping) && how.filter() != null) {
       problem = "takes no FILTER";
-    } else if ((windowOnly || grouping || percentile || this == MEDIAN)
+    } else if ((windowOnly || grouping || isPercentile())
         && (how.distinct() || !how.keep().isEmpty())) {
       problem = "takes neither DISTINCT nor KEEP";
+    } else if (how.ignoreNulls() && (compareTo(LAG) < 0 || compareTo(NTH_VALUE) > 0)) {
+      problem = "takes no IGNORE NULLS";
     } else if (percentile && how.order().size() != 1) {
       problem = "needs WITHIN GROUP (ORDER BY one value)";
     }

@@ -1,7 +1,5 @@
 package dev.farjoin.bind.function;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.farjoin.algebra.AggregateCall;
 import dev.farjoin.algebra.AggregateCall.Function;
 import dev.farjoin.algebra.Calls;
@@ -20,8 +18,7 @@ import org.jspecify.annotations.Nullable;
  * the call expands to.
  *
  * @param keep the order of KEEP, whose first rank is kept; or empty
- * @param groups the keys that part the rows: the window's partition, or else the GROUP BY; null
- *     under grouping sets
+ * @param groups the keys that part the rows: the window's partition, or else a grouping set
  * @param over null for a plain aggregate
  */
 public record Aggregation(
@@ -29,7 +26,8 @@ public record Aggregation(
     @Nullable Expr filter,
     List<SortKey> order,
     List<SortKey> keep,
-    @Nullable List<Expr> groups,
+    boolean ignoreNulls,
+    List<Expr> groups,
     @Nullable Over over) {
 
   /** A window, apart from its partition. */
@@ -37,8 +35,14 @@ public record Aggregation(
 
   /** Whether a row is the first of those that share its keys. */
   public static Expr isFirst(List<Expr> keys, List<SortKey> order) {
-    Aggregation rows = new Aggregation(false, null, List.of(), List.of(), keys, null);
+    Aggregation rows = new Aggregation(false, null, List.of(), List.of(), false, keys, null);
     return Build.compare(rows.withinGroup(Function.ROW_NUMBER, order), Op.EQUALS, 1);
+  }
+
+  /** Whether a result row's grouping set has the key, or else whether it lacks it. */
+  public static Expr isGroupedBy(Expr key, boolean has) {
+    AggregateCall lacks = AggregateCall.of(Aggregated.PENDING, Function.GROUPING, key);
+    return Build.compare(new Aggregated(lacks, Type.INTEGER), Op.EQUALS, has ? 0 : 1);
   }
 
   Expr of(Function function, Type type, Expr... args) {
@@ -58,12 +62,12 @@ public record Aggregation(
             ordered ? order : List.of());
     return over == null
         ? new Aggregated(call, type)
-        : new Windowed(new WindowCall(call, requireNonNull(groups), over.order, over.frame), type);
+        : new Windowed(new WindowCall(call, groups, over.order, over.frame), type);
   }
 
   /** The same, for only the rows that also pass a test. */
   Aggregation where(Expr test) {
-    return new Aggregation(distinct, and(filter, test), order, keep, groups, over);
+    return new Aggregation(distinct, and(filter, test), order, keep, ignoreNulls, groups, over);
   }
 
   private static Expr and(@Nullable Expr first, Expr second) {
@@ -72,9 +76,6 @@ public record Aggregation(
 
   /** A count or rank of each row among those of its group that pass the filter. */
   Expr withinGroup(Function function, List<SortKey> by, Expr... args) {
-    if (groups == null) {
-      throw Failure.unsupported("KEEP, MEDIAN or a percentile with ROLLUP, CUBE or GROUPING SETS");
-    }
     if (over != null && (!over.order.isEmpty() || over.frame != null)) {
       throw new Failure(
           "42P20", "the window of KEEP, MEDIAN or a percentile takes only PARTITION BY");

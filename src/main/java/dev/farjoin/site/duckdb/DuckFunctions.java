@@ -168,6 +168,7 @@ final class DuckFunctions {
         .add(Function.LISTAGG, ALWAYS, "string_agg({distinct}{0}, {1}{order})")
         .add(Function.VAR_POP, ALWAYS, "var_pop({distinct}{0})")
         .add(Function.VAR_SAMP, ALWAYS, "var_samp({distinct}{0})")
+        .ignoringNulls(ALWAYS, "%s({*} IGNORE NULLS)", StandardForms.IGNORING_NULLS)
         .standard(ANY, StandardForms.WINDOW_FUNCTIONS.toArray(Function[]::new));
   }
 }

@@ -255,8 +255,7 @@ final class H2Dialect extends CommonDialect {
 
   @Override
   protected String noWindowOrder(WindowCall call) {
-    boolean needsOrder =
-        StandardForms.WINDOW_FUNCTIONS.contains(call.call().function()) || call.frame() != null;
+    boolean needsOrder = StandardForms.needsWindow(call.call().function()) || call.frame() != null;
     return needsOrder ? "NULL" : "";
   }
 

@@ -261,6 +261,7 @@ final class H2Functions {
         .add(Function.MAX, ALWAYS, "MAX({0})")
         .add(Function.VAR_POP, all(DOUBLE), "VAR_POP({0})")
         .add(Function.VAR_SAMP, all(DOUBLE), "VAR_SAMP({0})")
+        .ignoringNulls(ALWAYS, "%s({*}) IGNORE NULLS", StandardForms.IGNORING_NULLS)
         .standard(ANY, StandardForms.WINDOW_FUNCTIONS.toArray(Function[]::new));
   }
 

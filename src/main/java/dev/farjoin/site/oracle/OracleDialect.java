@@ -226,9 +226,7 @@ final class OracleDialect extends CommonDialect {
 
   @Override
   protected String noWindowOrder(WindowCall call) {
-    return StandardForms.WINDOW_FUNCTIONS.contains(call.call().function()) || call.frame() != null
-        ? "NULL"
-        : "";
+    return StandardForms.needsWindow(call.call().function()) || call.frame() != null ? "NULL" : "";
   }
 
   @Override

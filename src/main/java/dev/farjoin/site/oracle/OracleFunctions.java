@@ -63,6 +63,10 @@ final class OracleFunctions {
             Function.NTILE,
             Function.LAG,
             Function.LEAD)
+        .ignoringNulls(
+            all(ordered),
+            "%s({*} IGNORE NULLS)",
+            List.of(Function.FIRST_VALUE_IGNORE_NULLS, Function.LAST_VALUE_IGNORE_NULLS))
         .standard(ordered, Function.FIRST_VALUE, Function.LAST_VALUE);
     for (Op field : List.of(Op.YEAR, Op.MONTH, Op.DAY)) {
       table.add(field, all(DATE.or(TIMESTAMP)), "EXTRACT(" + field + " FROM {0})");

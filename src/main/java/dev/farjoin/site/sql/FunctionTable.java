@@ -119,6 +119,15 @@ public final class FunctionTable {
       return this;
     }
 
+    /** Window functions with IGNORE NULLS, by a pattern in which %s is the function's name. */
+    public Builder ignoringNulls(
+        Signature signature, String pattern, Iterable<Function> functions) {
+      for (Function function : functions) {
+        add(function, signature, pattern.formatted(function.name().replace("_IGNORE_NULLS", "")));
+      }
+      return this;
+    }
+
     public FunctionTable build() {
       return new FunctionTable(entries.build());
     }

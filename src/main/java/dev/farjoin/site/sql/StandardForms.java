@@ -16,11 +16,21 @@ import java.util.function.Predicate;
 
 /** The forms that nearly every database spells as the standard does. */
 public final class StandardForms {
-  /** The functions that work only over a window. */
+  /** The functions that work only over a window, without IGNORE NULLS, which many sites lack. */
   public static final ImmutableSet<Function> WINDOW_FUNCTIONS =
       Sets.immutableEnumSet(EnumSet.range(Function.ROW_NUMBER, Function.NTH_VALUE));
 
+  /** Those with IGNORE NULLS. */
+  public static final ImmutableSet<Function> IGNORING_NULLS =
+      Sets.immutableEnumSet(
+          EnumSet.range(Function.LAG_IGNORE_NULLS, Function.NTH_VALUE_IGNORE_NULLS));
+
   private StandardForms() {}
+
+  /** Whether the function works only over a window. */
+  public static boolean needsWindow(Function function) {
+    return WINDOW_FUNCTIONS.contains(function) || IGNORING_NULLS.contains(function);
+  }
 
   static void addLogic(FunctionTable.Builder table, Predicate<Type> types) {
     Signature anything = all(Signature.ANY);
