@@ -20,3 +20,22 @@ SELECT id, MIN(TO_CHAR(d + 800 * id - 1200, 'YYYY-MM-DD Q DY')), MIN(TO_CHAR(d +
 ----
 1 | 0002-11-28 4 SUN | 02 0002 002
 2 | 10001-02-03 1 SAT | 01 10001 001
+
+at there on=postgres,duckdb
+CREATE TABLE late (t TIME);
+INSERT INTO late VALUES ('24:00:00')
+
+error 22003 on=postgres,duckdb
+SELECT t FROM late@there
+----
+24:00:00
+
+at there on=postgres,duckdb
+CREATE TABLE endless (ts TIMESTAMP);
+INSERT INTO endless VALUES ('infinity'), ('-infinity'), ('2024-01-01')
+
+query on=postgres,duckdb
+SELECT EXTRACT(YEAR FROM ts), COUNT(*) FROM endless@there GROUP BY 1
+----
+2024 | 1
+NULL | 2

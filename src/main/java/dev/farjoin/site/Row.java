@@ -50,8 +50,11 @@ public class Row implements RowSink {
   /** A timestamp as the microseconds since 1970 that {@link #putLong} takes. */
   public static long micros(LocalDateTime stamp) {
     long seconds = stamp.toEpochSecond(ZoneOffset.UTC);
+    // The earliest timestamp fits, but its whole seconds alone do not.
+    int borrowed = seconds < 0 ? 1 : 0;
     return Math.addExact(
-        Math.multiplyExact(seconds, 1_000_000L), stamp.get(ChronoField.MICRO_OF_SECOND));
+        Math.multiplyExact(seconds + borrowed, 1_000_000L),
+        stamp.get(ChronoField.MICRO_OF_SECOND) - borrowed * 1_000_000L);
   }
 
   public static long micros(OffsetDateTime instant) {

@@ -2,6 +2,7 @@ package dev.farjoin.site.duckdb;
 
 import dev.farjoin.algebra.Type;
 import dev.farjoin.site.Row;
+import dev.farjoin.site.jdbc.ValueReader;
 import dev.farjoin.site.sql.Literals;
 import dev.farjoin.site.sql.Sql;
 import java.math.BigDecimal;
@@ -60,9 +61,16 @@ final class TextCarrier {
       case TEXT -> text;
       case BINARY -> HexFormat.of().parseHex(text);
       case DATE -> LocalDate.ofEpochDay(Long.parseLong(text));
-      case TIME -> LocalTime.parse(text);
+      case TIME -> time(text);
       case TIMESTAMP, TIMESTAMP_TZ -> Row.fromLong(Long.parseLong(text), type);
     };
+  }
+
+  private static LocalTime time(String text) {
+    if (text.startsWith("24")) {
+      throw ValueReader.outOfRange(text, Type.TIME);
+    }
+    return LocalTime.parse(text);
   }
 
   private static String javaSpelling(String number) {

@@ -261,7 +261,12 @@ final class PostgresFunctions {
       table.add(
           Op.MICROS_BETWEEN, ALWAYS, "CAST(extract(epoch FROM {0} - {1}) * 1000000 AS bigint)");
     }
-    for (Op field : new Op[] {Op.YEAR, Op.MONTH, Op.DAY, Op.HOUR, Op.MINUTE}) {
+    // The other fields of an infinite date are NULL by themselves.
+    table.add(
+        Op.YEAR,
+        all(DATE.or(TIMESTAMP)),
+        "CASE WHEN isfinite({0}) THEN CAST(date_part('YEAR', {0}) AS integer) END");
+    for (Op field : new Op[] {Op.MONTH, Op.DAY, Op.HOUR, Op.MINUTE}) {
       table.add(
           field, all(TIMESTAMP_TZ.negate()), "CAST(date_part('" + field + "', {0}) AS integer)");
     }
