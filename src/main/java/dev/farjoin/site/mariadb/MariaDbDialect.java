@@ -265,6 +265,13 @@ final class MariaDbDialect extends CommonDialect {
     return (asWanted ? "" : value.operand() + " IS NULL" + direction + ", ") + key + direction;
   }
 
+  /** GROUP_CONCAT sorts a NULL as a zero or an empty text. */
+  @Override
+  protected String aggregateSortKey(Sql value, boolean descending, boolean nullsFirst) {
+    String nulls = value.operand() + " IS NULL" + (nullsFirst ? " DESC, " : ", ");
+    return (isNeverNull(value) ? "" : nulls) + sortKey(value, descending, !descending);
+  }
+
   @Override
   protected Optional<Sql> lookUp(Sql.Stored column, List<Sql> values) {
     Storage storage = Storage.of(column.field());

@@ -90,9 +90,17 @@ final class ExprWriter {
     Map<String, String> clauses =
         Map.of(
             "distinct", distinct ? "DISTINCT " : "",
-            "order", keys.isEmpty() ? "" : " ORDER BY " + Block.orderTerms(dialect, keys),
+            "order", keys.isEmpty() ? "" : " ORDER BY " + aggregateOrder(keys),
             "over", filter + over);
     return printer.print(new Invocation(dialect, exprs, args, type, clauses));
+  }
+
+  private String aggregateOrder(List<Block.Order> keys) {
+    return String.join(
+        ", ",
+        keys.stream()
+            .map(key -> dialect.aggregateSortKey(key.value(), key.descending(), key.nullsFirst()))
+            .toList());
   }
 
   Sql window(WindowCall call) {

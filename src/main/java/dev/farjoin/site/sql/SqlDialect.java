@@ -300,6 +300,11 @@ public abstract class SqlDialect implements Dialect {
     return "CASE WHEN " + value.operand() + " IS NULL THEN " + ranks + " END, " + key;
   }
 
+  /** The same, within an aggregate. */
+  protected String aggregateSortKey(Sql value, boolean descending, boolean nullsFirst) {
+    return sortKey(value, descending, nullsFirst);
+  }
+
   /** What follows the ORDER BY, or its place, with a leading space. */
   protected String limit(@Nullable String offset, @Nullable String limit, boolean sorted) {
     return (limit == null ? "" : " LIMIT " + limit) + (offset == null ? "" : " OFFSET " + offset);
