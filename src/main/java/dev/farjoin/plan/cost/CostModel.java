@@ -269,7 +269,7 @@ public final class CostModel {
             ? 0.5 * (left.rows() + right.rows()) + Math.min(left.rows(), right.rows())
             : left.rows() * right.rows() * 0.3;
     double work = inputs.work() + compared * speeds.operatorRow() * NANO;
-    work += site.isLocal() ? 0 : rescans(join) * rightCost.work();
+    work += site.isLocal() ? 0 : JoinTrees.rescans(join, estimator) * rightCost.work();
     if (!site.isLocal() && !hashed && !join.kind().keepsRightColumns()) {
       work = leftCost.work() + loopSeconds(join, comparisons, work - leftCost.work(), site);
     }
@@ -298,10 +298,10 @@ public final class CostModel {
   /** A subquery that runs for each row reads its tables each time, unless an index leads in. */
   private double loopSeconds(Join join, List<Comparison> comparisons, double once, SiteId site) {
     Estimate outer = estimator.of(join.left());
-    List<Rel> tables = tablesOf(join.right());
+    List<Rel> tables = JoinTrees.tablesOf(join.right());
     double scanning =
         tables.stream()
-            .filter(table -> !isShipped(table))
+            .filter(table -> !JoinTrees.isShipped(table))
             .mapToDouble(table -> of(table, site).work())
             .max()
             .orElse(0);
@@ -313,41 +313,6 @@ public final class CostModel {
               tables.size() * lookupSeconds(outer, table, comparisons, outer.rows(), site));
     }
     return seconds;
-  }
-
-  private static List<Rel> tablesOf(Rel rel) {
-    return joinsOf(rel).isEmpty()
-        ? List.of(rel)
-        : rel.inputs().stream().flatMap(input -> tablesOf(input).stream()).toList();
-  }
-
-  /**
-   * A site has no statistics on shipped rows, and may expect an anti-join to leave just one. It
-   * then scans the next table once for each row that is in fact left.
-   */
-  private double rescans(Join join) {
-    List<Join> joins = joinsOf(join);
-    return joins.stream()
-        .filter(each -> joins.size() > 1 && each.kind() == Join.Kind.ANTI && isShipped(each.left()))
-        .mapToDouble(each -> estimator.of(each.left()).rows() / 2)
-        .max()
-        .orElse(0);
-  }
-
-  /** Those that a site orders together. */
-  private static List<Join> joinsOf(Rel rel) {
-    List<Join> joins = new ArrayList<>();
-    if (rel instanceof Join join) {
-      joins.add(join);
-    }
-    if (rel instanceof Join || rel instanceof Filter || rel instanceof Project) {
-      rel.inputs().forEach(input -> joins.addAll(joinsOf(input)));
-    }
-    return joins;
-  }
-
-  private static boolean isShipped(Rel rel) {
-    return rel instanceof Step || rel.inputs().stream().anyMatch(CostModel::isShipped);
   }
 
   /** The time to look an input up once for each of some rows; infinite where no index serves. */

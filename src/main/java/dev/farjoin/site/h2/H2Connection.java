@@ -212,7 +212,7 @@ final class H2Connection extends FittingConnection {
   @Override
   public void close() {
     // Closed in the usual order, the driver would roll a prepared transaction back.
-    closeQuietly(session::close);
+    closeQuietly(session);
     closeQuietly(xa::close);
     super.close();
   }

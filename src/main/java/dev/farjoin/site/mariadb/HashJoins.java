@@ -28,7 +28,7 @@ final class HashJoins {
   }
 
   private static boolean isDerived(Rel rel) {
-    return rel instanceof Rel.Join || rel instanceof Rel.Filter || rel instanceof Rel.Project
+    return (rel instanceof Rel.Join || rel instanceof Rel.Filter || rel instanceof Rel.Project)
         ? rel.inputs().stream().allMatch(HashJoins::isDerived)
         : !(rel instanceof Rel.Scan);
   }

@@ -1,0 +1,49 @@
+package dev.farjoin.plan.cost;
+
+import dev.farjoin.algebra.Rel;
+import dev.farjoin.algebra.Rel.Filter;
+import dev.farjoin.algebra.Rel.Join;
+import dev.farjoin.algebra.Rel.Project;
+import dev.farjoin.plan.step.Step;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Looks at a tree of joins as the site that runs it does, which is free to reorder them. */
+final class JoinTrees {
+  private JoinTrees() {}
+
+  static List<Rel> tablesOf(Rel rel) {
+    return joinsOf(rel).isEmpty()
+        ? List.of(rel)
+        : rel.inputs().stream().flatMap(input -> tablesOf(input).stream()).toList();
+  }
+
+  /**
+   * A site has no statistics on shipped rows, and may expect an anti-join to leave just one. It
+   * then scans the next table once for each row that is in fact left.
+   */
+  static double rescans(Join join, Estimator estimator) {
+    List<Join> joins = joinsOf(join);
+    return joins.stream()
+        .filter(each -> joins.size() > 1 && each.kind() == Join.Kind.ANTI && isShipped(each.left()))
+        .mapToDouble(each -> estimator.of(each.left()).rows() / 2)
+        .max()
+        .orElse(0);
+  }
+
+  /** Those that a site orders together. */
+  private static List<Join> joinsOf(Rel rel) {
+    List<Join> joins = new ArrayList<>();
+    if (rel instanceof Join join) {
+      joins.add(join);
+    }
+    if (rel instanceof Join || rel instanceof Filter || rel instanceof Project) {
+      rel.inputs().forEach(input -> joins.addAll(joinsOf(input)));
+    }
+    return joins;
+  }
+
+  static boolean isShipped(Rel rel) {
+    return rel instanceof Step || rel.inputs().stream().anyMatch(JoinTrees::isShipped);
+  }
+}
