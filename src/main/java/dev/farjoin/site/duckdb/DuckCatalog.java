@@ -1,17 +1,20 @@
 package dev.farjoin.site.duckdb;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.site.LocalConnection;
 import dev.farjoin.site.TableStatistics;
 import dev.farjoin.site.common.Sampler;
-import dev.farjoin.site.sql.Literals;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +39,8 @@ final class DuckCatalog {
 
   private record Relation(List<String> path, boolean view) {}
 
-  private record Constraint(String kind, List<Integer> fields, @Nullable String expression) {}
+  private record Constraint(
+      List<String> path, String kind, List<Integer> fields, @Nullable String expression) {}
 
   List<Table> describe(List<String> path) {
     if (path.size() > 3) {
@@ -47,7 +51,25 @@ final class DuckCatalog {
       wanted.set(3 - path.size() + i, DuckTypes.literal(path.get(i), Type.TEXT).text());
     }
     String filter = " AND lower(d) = lower(%s) AND lower(s) = lower(%s) AND lower(t) = lower(%s)";
-    return relations(filter.formatted(wanted.toArray())).stream().map(this::table).toList();
+    return tables(relations(filter.formatted(wanted.toArray())));
+  }
+
+  /** Those that still exist. Each query of the catalog reads all of it, so they share two. */
+  List<Table> describeAgain(Collection<Table> tables) {
+    if (tables.isEmpty()) {
+      return List.of();
+    }
+    List<List<String>> paths = tables.stream().map(Table::path).toList();
+    return tables(
+        relations(" AND t IN " + names(paths)).stream()
+            .filter(relation -> paths.contains(relation.path))
+            .toList());
+  }
+
+  private static String names(List<List<String>> paths) {
+    return paths.stream()
+        .map(path -> DuckTypes.literal(path.get(2), Type.TEXT).text())
+        .collect(Collectors.joining(", ", "(", ")"));
   }
 
   List<List<String>> listTables() {
@@ -68,7 +90,7 @@ final class DuckCatalog {
     String name = connection.dialect().path(table.path());
     double rows = connection.list("SELECT count(*) FROM " + name, row -> row.getDouble(1)).get(0);
     List<TableStatistics.Index> indexes =
-        constraints(table.path()).stream()
+        constraints(List.of(table.path())).get(table.path()).stream()
             .filter(c -> c.kind.equals("PRIMARY KEY") || c.kind.equals("UNIQUE"))
             .map(key -> new TableStatistics.Index(key.fields, true))
             .toList();
@@ -83,10 +105,19 @@ final class DuckCatalog {
                 List.of(row.getString(1), row.getString(2), row.getString(3)), row.getBoolean(4)));
   }
 
-  private Table table(Relation relation) {
+  private List<Table> tables(List<Relation> relations) {
+    if (relations.isEmpty()) {
+      return List.of();
+    }
+    ListMultimap<List<String>, Constraint> constraints =
+        constraints(relations.stream().map(Relation::path).toList());
+    return relations.stream().map(found -> table(found, constraints.get(found.path))).toList();
+  }
+
+  private Table table(Relation relation, List<Constraint> constraints) {
     List<Integer> primaryKey = List.of();
     Map<Integer, Integer> lengths = new HashMap<>();
-    for (Constraint constraint : constraints(relation.path)) {
+    for (Constraint constraint : constraints) {
       Matcher check = LENGTH_CHECK.matcher(String.valueOf(constraint.expression));
       if (constraint.kind.equals("PRIMARY KEY")) {
         primaryKey = constraint.fields;
@@ -113,19 +144,23 @@ final class DuckCatalog {
         primaryKey.toString());
   }
 
-  private List<Constraint> constraints(List<String> path) {
-    return connection.list(
-        """
-        SELECT constraint_type, array_to_string(constraint_column_indexes, ' '), expression
-        FROM duckdb_constraints()
-        WHERE database_name = %s AND schema_name = %s AND table_name = %s
-          AND constraint_type <> 'NOT NULL' AND len(constraint_column_indexes) > 0\
-        """
-            .formatted(path.stream().map(Literals::quoted).toArray()),
-        row ->
-            new Constraint(
-                row.getString(1),
-                Stream.of(row.getString(2).split(" ", -1)).map(Integer::valueOf).toList(),
-                row.getString(3)));
+  private ListMultimap<List<String>, Constraint> constraints(List<List<String>> paths) {
+    List<Constraint> found =
+        connection.list(
+            """
+            SELECT database_name, schema_name, table_name, constraint_type,
+              array_to_string(constraint_column_indexes, ' '), expression
+            FROM duckdb_constraints()
+            WHERE table_name IN %s
+              AND constraint_type <> 'NOT NULL' AND len(constraint_column_indexes) > 0\
+            """
+                .formatted(names(paths)),
+            row ->
+                new Constraint(
+                    List.of(row.getString(1), row.getString(2), row.getString(3)),
+                    row.getString(4),
+                    Stream.of(row.getString(5).split(" ", -1)).map(Integer::valueOf).toList(),
+                    row.getString(6)));
+    return Multimaps.index(found, Constraint::path);
   }
 }

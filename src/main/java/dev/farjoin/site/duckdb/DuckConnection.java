@@ -71,6 +71,16 @@ class DuckConnection extends JdbcConnection {
   }
 
   @Override
+  public void check(Collection<Table> tables) {
+    List<Table> current = alone(() -> catalog.describeAgain(tables));
+    for (Table table : tables) {
+      if (!current.contains(table)) {
+        throw changed(table);
+      }
+    }
+  }
+
+  @Override
   public final List<List<String>> listTables() {
     return alone(catalog::listTables);
   }
