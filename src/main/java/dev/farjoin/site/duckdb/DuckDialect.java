@@ -42,7 +42,10 @@ final class DuckDialect extends SqlDialect {
     return "DuckDB";
   }
 
-  /** It does under set operations, limits and grouping sets, and where subqueries are nested. */
+  /**
+   * It does under set operations, limits and grouping sets, where subqueries are nested, and where
+   * one calls anything volatile, which includes our guards.
+   */
   @Override
   protected boolean decorrelatesLoosely() {
     return true;

@@ -39,7 +39,6 @@ final class H2Dialect extends CommonDialect {
             Feature.BOOLEAN_VALUES,
             Feature.NULL_ORDER,
             Feature.UPDATE_FROM,
-            Feature.FLAT_JOINS,
             Feature.LIMIT,
             Feature.OFFSET,
             Feature.SCALAR_SUBQUERY,
@@ -57,6 +56,11 @@ final class H2Dialect extends CommonDialect {
   @Override
   public int maxStatementLength() {
     return 4 << 20;
+  }
+
+  @Override
+  protected boolean joinsAsParenthesized() {
+    return true;
   }
 
   /** Beyond this it tries join orders at random, and may settle on an endless cross product. */

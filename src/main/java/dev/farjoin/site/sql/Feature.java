@@ -18,8 +18,6 @@ public enum Feature {
   MATERIALIZED_WITH,
   /** UPDATE ... FROM; without it, correlated subqueries. */
   UPDATE_FROM,
-  /** Inner joins are written as one chain, as the site would take parentheses for their order. Not for a site with FULL JOIN. */
-  FLAT_JOINS,
 
   // The rest have no substitute: an operator that needs one stays away from the site.
   LIMIT,

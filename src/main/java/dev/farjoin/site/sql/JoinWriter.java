@@ -52,7 +52,11 @@ final class JoinWriter {
     List<Sql> on =
         new ArrayList<>(new ExprWriter(queries, block.scope()).conjuncts(join.conditions()));
     (kind == Kind.INNER ? block.where : on).addAll(right.where);
-    boolean flat = right.joined && kind == Kind.INNER && queries.dialect().has(Feature.FLAT_JOINS);
+    boolean flat =
+        right.joined
+            && kind == Kind.INNER
+            && queries.dialect().joinsAsParenthesized()
+            && !hasFullJoin(join.right());
     if (flat) {
       block.where.addAll(on);
       on.clear();
@@ -67,6 +71,11 @@ final class JoinWriter {
     block.order = List.of();
     block.pinned = join.conditions().stream().anyMatch(Exprs::isVolatile);
     return block;
+  }
+
+  /** In a chain it would keep its right side's rows even where the tables before it have none. */
+  private static boolean hasFullJoin(Rel rel) {
+    return Rels.find(rel, Rel.Join.class).stream().anyMatch(join -> join.kind() == Kind.FULL);
   }
 
   /**

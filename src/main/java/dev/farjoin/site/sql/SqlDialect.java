@@ -260,6 +260,11 @@ public abstract class SqlDialect implements Dialect {
     return true;
   }
 
+  /** Whether parentheses fix its join order, so that inner joins are better written as a chain. */
+  protected boolean joinsAsParenthesized() {
+    return false;
+  }
+
   /** How many tables one FROM clause may join. */
   protected int mostJoined() {
     return Integer.MAX_VALUE;

@@ -37,13 +37,7 @@ final class SubqueryWriter {
         ? !dialect.has(Feature.ROW_IN)
         : subquery.form() == Subquery.Form.IN
             && dialect.decorrelatesLoosely()
-            && isCorrelatedAndNested(subquery.query());
-  }
-
-  private static boolean isCorrelatedAndNested(Rel query) {
-    return !Rels.outerColumns(query).isEmpty()
-        && !Rels.isVolatile(query)
-        && Rels.find(query, Rel.class).stream().anyMatch(part -> !Rels.subqueries(part).isEmpty());
+            && !Rels.outerColumns(subquery.query()).isEmpty();
   }
 
   Sql print(Subquery subquery) {
