@@ -100,9 +100,6 @@ final class Selects {
       return new Rows(ranked(items, outputs, from, where, scope), outputs, count);
     }
     Node distinct = dice.percent(10) ? optional(text("DISTINCT ")) : NOTHING;
-    if (sets && (ranksGroups(grouping) || items.stream().anyMatch(Selects::ranksGroups))) {
-      return select(from, around, wanted, Style.GROUPED);
-    }
     return new Rows(
         block(
             text("{0}{1}", hints(from), distinct),
@@ -130,15 +127,6 @@ final class Selects {
     Node start = text("{0}{1}", hints(from), form == 1 ? text("DISTINCT ON ({0}) ", key) : NOTHING);
     Node block = block(start, items, outputs, from, text("{0} {1}", where, end));
     return new Node.Block(text("SELECT * FROM ({0}) " + generator.newName("r"), block));
-  }
-
-  /** Farjoin refuses these aggregates by name where there are grouping sets. */
-  private static boolean ranksGroups(Node node) {
-    return node.all()
-        .anyMatch(
-            part ->
-                part instanceof Node.Form form
-                    && form.text().matches(".*(KEEP|MEDIAN|PERCENTILE).*"));
   }
 
   /** A block that gives these values. */
