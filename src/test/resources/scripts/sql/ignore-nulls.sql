@@ -67,3 +67,13 @@ error 0A000
 SELECT NTH_VALUE(v, 2) FROM LAST OVER (ORDER BY n) FROM t@db
 ----
 FROM LAST
+
+# The words belong to the window function, also where its argument ends in a call.
+query
+SELECT n, LAST_VALUE(MAX(v) IGNORE NULLS) OVER (ORDER BY n), LAG(ABS(MAX(v)) IGNORE NULLS, 1, 0) OVER (ORDER BY n)
+FROM t@db WHERE n < 5 GROUP BY n
+----
+1 | NULL | 0
+2 | 20 | 0
+3 | 20 | 20
+4 | 20 | 20

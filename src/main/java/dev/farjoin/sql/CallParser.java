@@ -10,6 +10,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** Reads a function call, with the clauses that aggregates and window functions take. */
 final class CallParser {
   private final Tokens in;
+  private boolean ignoreNulls;
 
   CallParser(Tokens in) {
     this.in = in;
@@ -33,14 +34,16 @@ final class CallParser {
     if (in.take("SEPARATOR")) {
       args.add(in.expression());
     }
-    boolean ignoreNulls = ignoresNulls();
     in.refuse("ON OVERFLOW");
     in.expect(")");
     if (name.last().matches("nth_value")) {
       in.refuse("FROM LAST");
       in.take("FROM FIRST");
     }
-    ignoreNulls |= ignoresNulls();
+    // Without OVER, the words belong to a call around this one.
+    if (in.peek(3).is("OVER")) {
+      nullTreatment();
+    }
     if (order.isEmpty() && in.take("WITHIN GROUP (")) {
       order = order();
       in.expect(")");
@@ -63,11 +66,13 @@ final class CallParser {
     if (in.peek(2).is("=>")) {
       throw Failure.unsupported("naming an argument with =>").at(in.peek().start() + 1);
     }
-    return in.expression();
+    SqlNode argument = in.expression();
+    nullTreatment();
+    return argument;
   }
 
-  private boolean ignoresNulls() {
-    return "IGNORE NULLS".equals(in.takeAny("IGNORE NULLS", "RESPECT NULLS"));
+  private void nullTreatment() {
+    ignoreNulls |= "IGNORE NULLS".equals(in.takeAny("IGNORE NULLS", "RESPECT NULLS"));
   }
 
   private List<OrderKey> keep() {
