@@ -51,10 +51,10 @@ SELECT (SELECT 1, 2)
 ----
 one column
 
-error 0A000
+query
 SELECT (SELECT MAX(o.v)) FROM n o
 ----
-outer query
+3
 
 # Set operations give NULL and strings the type of the other branches.
 query ordered

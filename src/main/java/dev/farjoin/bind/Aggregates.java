@@ -53,9 +53,6 @@ final class Aggregates {
       }
       return windowed(function, call, window(over, 0));
     }
-    if (!clause.takesAggregates()) {
-      throw new Failure("42803", "an aggregate cannot stand in " + clause);
-    }
     // GROUPING's arguments are the keys of groups, not values of their rows.
     int depth =
         function == AggregateFunction.GROUPING || function == AggregateFunction.GROUPING_ID ? 0 : 1;
@@ -64,7 +61,9 @@ final class Aggregates {
     expressions.aggregates -= depth;
     Set<Column> columns = Exprs.columns(result);
     if (!columns.isEmpty() && columns.stream().allMatch(expressions.scope::isOuter)) {
-      throw Failure.unsupported("an aggregate over only the columns of an outer query");
+      return expressions.binding.outerAggregates.lift(result);
+    } else if (!clause.takesAggregates()) {
+      throw new Failure("42803", "an aggregate cannot stand in " + clause);
     }
     Exprs.forEach(
         result,

@@ -24,6 +24,7 @@ final class Binding {
   final Namespace namespace;
   final Binds binds;
   final Hints hints = new Hints();
+  final OuterAggregates outerAggregates = new OuterAggregates();
 
   private final @Nullable Type[] parameterTypes;
   private final Set<Table> tables = new LinkedHashSet<>();

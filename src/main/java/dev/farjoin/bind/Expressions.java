@@ -17,7 +17,9 @@ import dev.farjoin.sql.Name;
 import dev.farjoin.sql.ObjectName;
 import dev.farjoin.sql.SameSyntax;
 import dev.farjoin.sql.Syntax;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +44,9 @@ final class Expressions {
 
   /** How many aggregates the current part stands in. */
   int aggregates;
+
+  /** This block's aggregates that a subquery has used, by the columns that stand for them there. */
+  final Deque<Map.Entry<Column, Expr>> lifted = new ArrayDeque<>();
 
   Expressions(Binding binding, Scope scope, Clause clause) {
     this(binding, scope, clause, new Block());
@@ -119,7 +124,12 @@ final class Expressions {
         return key.getValue();
       }
     }
+    int earlier = lifted.size();
     Expr value = bindAnew(node);
+    while (lifted.size() > earlier) {
+      Map.Entry<Column, Expr> aggregate = lifted.pop();
+      value = new Inlining.Let(aggregate.getKey(), aggregate.getValue(), value);
+    }
     if (clause == Clause.GROUP_BY && Exprs.hasSubquery(value)) {
       block.subqueryKeys.put(node, value);
     }

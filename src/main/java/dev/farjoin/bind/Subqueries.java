@@ -32,7 +32,8 @@ final class Subqueries {
   }
 
   private Rows rows(SqlNode query) {
-    return new Queries(expressions.binding).bind(query, expressions.scope);
+    return expressions.binding.outerAggregates.within(
+        expressions, () -> new Queries(expressions.binding).bind(query, expressions.scope));
   }
 
   Expr scalar(SqlNode query) {
