@@ -80,6 +80,12 @@ final class MariaDbDialect extends CommonDialect {
     return false;
   }
 
+  /** It does where the tested value would not fit the type of the query's column. */
+  @Override
+  protected boolean overlooksNullsUnderIn() {
+    return true;
+  }
+
   /** It works out the parts that hold no aggregate for each row, whichever branch they are in. */
   @Override
   protected boolean guardsOverGroups() {

@@ -54,8 +54,15 @@ final class ExprWriter {
   List<Sql> conjuncts(List<Expr> conditions) {
     return conditions.stream()
         .flatMap(condition -> Exprs.terms(condition, Op.AND).stream())
-        .map(term -> dialect.conjunct(term, condition(term), this::value))
+        .map(term -> dialect.conjunct(term, passes(term), this::value))
         .toList();
+  }
+
+  /** For a place where NULL and false come to the same. */
+  private Sql passes(Expr term) {
+    return term instanceof Expr.Subquery in && in.form() == Expr.Subquery.Form.IN
+        ? new SubqueryWriter(queries, scope).printPlainly(in)
+        : condition(term);
   }
 
   List<Block.Order> order(List<SortKey> keys) {

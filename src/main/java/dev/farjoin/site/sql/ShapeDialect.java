@@ -40,6 +40,11 @@ final class ShapeDialect extends SqlDialect {
     return real.guardsOverGroups();
   }
 
+  @Override
+  protected boolean overlooksNullsUnderIn() {
+    return real.overlooksNullsUnderIn();
+  }
+
   /** Whether the subquery's text would use an outer column within a derived table. */
   static boolean correlatesDerivedTable(SqlDialect real, Expr.Subquery subquery) {
     Map<Column, Binding> outer = new HashMap<>();

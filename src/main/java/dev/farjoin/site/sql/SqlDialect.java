@@ -250,6 +250,11 @@ public abstract class SqlDialect implements Dialect {
     return false;
   }
 
+  /** Whether IN (query) can be false, and not NULL, although the query gives a NULL. */
+  protected boolean overlooksNullsUnderIn() {
+    return false;
+  }
+
   /** Whether an expression may hold a window function; if not, its result is made a column. */
   protected boolean computesOverWindows() {
     return true;

@@ -41,6 +41,23 @@ final class SubqueryWriter {
   }
 
   Sql print(Subquery subquery) {
+    Sql plain = printPlainly(subquery);
+    if (subquery.form() != Subquery.Form.IN
+        || !dialect.overlooksNullsUnderIn()
+        || emulatesRowIn(subquery, dialect)) {
+      return plain;
+    }
+    Rel items = subquery.query();
+    Expr unknown =
+        Calls.test(
+            Op.AND,
+            exists(items, List.of(anyNull(items.columns()))),
+            Expr.Literal.nullOf(Type.BOOLEAN));
+    return Sql.or(List.of(plain, new ExprWriter(queries, scope).value(unknown)));
+  }
+
+  /** Some sites' IN may then be false where it should be NULL. */
+  Sql printPlainly(Subquery subquery) {
     if (emulatesRowIn(subquery, dialect)) {
       return new ExprWriter(queries, scope).value(rowInByExists(subquery));
     }
