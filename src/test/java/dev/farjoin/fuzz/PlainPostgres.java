@@ -12,9 +12,16 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** PostgreSQL by itself, in the C locale: a second opinion that shares no code with Farjoin. */
 final class PlainPostgres implements AutoCloseable {
+  /**
+   * Version 15 leaves out a sort by a key that is fixed below the totals, though they have NULL.
+   */
+  private static final Pattern ORDERS_TOTALS =
+      Pattern.compile("(?s)(ROLLUP|CUBE|GROUPING SETS) \\(.*ORDER BY");
+
   private final Connection connection;
 
   PlainPostgres() {
@@ -42,7 +49,7 @@ final class PlainPostgres implements AutoCloseable {
 
   /** Null where it has no spelling for the query, or refuses it. */
   Outcome run(Spelling query) {
-    if (!query.isComplete()) {
+    if (!query.isComplete() || ORDERS_TOTALS.matcher(query.sql()).find()) {
       return null;
     }
     try (Statement statement = connection.createStatement()) {

@@ -147,11 +147,22 @@ final class DuckDialect extends SqlDialect {
     return DuckComparisons.asValue(left, operator, right);
   }
 
+  /** An index scan for a list that holds a NULL forgets the column's other conditions. */
   @Override
   public Sql in(Sql value, List<Sql> items) {
-    return items.stream().anyMatch(item -> DuckComparisons.isDelicate(value, item))
-        ? Sql.or(items.stream().map(item -> equal(value, item)).toList())
-        : super.in(value, items.stream().map(Sql::bare).toList());
+    List<Sql> listed = new ArrayList<>();
+    List<Sql> tests = new ArrayList<>();
+    for (Sql item : items) {
+      if (item.value() == null || DuckComparisons.isDelicate(value, item)) {
+        tests.add(equal(value, item));
+      } else {
+        listed.add(item.bare());
+      }
+    }
+    if (!listed.isEmpty()) {
+      tests.add(0, super.in(value, listed));
+    }
+    return Sql.or(tests);
   }
 
   @Override

@@ -96,6 +96,12 @@ final class PostgresDialect extends SqlDialect {
     return PackedRows.pays(types, rows, roundTripSeconds) ? 0 : 7 + 4 * types.size();
   }
 
+  /** Under {@code WHERE n = 1 GROUP BY ROLLUP (n)}, version 15 leaves out an ORDER BY n. */
+  @Override
+  protected boolean reasonsPastGroupingSets() {
+    return true;
+  }
+
   @Override
   public Speeds speeds() {
     return new Speeds(60, 1200, 120, 250, 110, 6, true);

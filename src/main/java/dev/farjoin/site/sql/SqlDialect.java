@@ -260,6 +260,14 @@ public abstract class SqlDialect implements Dialect {
     return true;
   }
 
+  /**
+   * Whether it takes what is known of the keys below grouping sets to hold for the totals' NULLs
+   * too. If so, OFFSET 0 hides the input from it.
+   */
+  protected boolean reasonsPastGroupingSets() {
+    return false;
+  }
+
   /** Whether a CASE above a grouping guards its branches; if not, the groups are made a table. */
   protected boolean guardsOverGroups() {
     return true;

@@ -163,7 +163,12 @@ final class UnaryWriter {
                   || (expressions && binding.nature() != Nature.CONSTANT && !exact.isCondition()));
       keys.put(key, new Binding(plain ? exact : exact.withStored(null), Nature.COMPUTED));
     }
-    if (!fit) {
+    boolean fenced = !aggregate.groupingSets().isEmpty() && dialect.reasonsPastGroupingSets();
+    if (fenced) {
+      block.offset = "0";
+      block.stage = Stage.LIMITED;
+    }
+    if (!fit || fenced) {
       block.columns.putAll(keys);
       wrap();
       keys.replaceAll((key, old) -> new Binding(block.binding(key).sql(), Nature.COMPUTED));
