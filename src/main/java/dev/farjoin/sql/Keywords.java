@@ -14,9 +14,9 @@ import static dev.farjoin.sql.GrammarConstants.SPECIAL_FORM;
 import static dev.farjoin.sql.GrammarConstants.UNSIGNED_INTEGER_LITERAL;
 import static dev.farjoin.sql.GrammarConstants.tokenImage;
 
-import java.util.BitSet;
 import dev.farjoin.sql.Lexeme.Sort;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;

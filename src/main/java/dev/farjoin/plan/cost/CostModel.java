@@ -20,7 +20,6 @@ import dev.farjoin.plan.step.Reduction;
 import dev.farjoin.plan.step.Step;
 import dev.farjoin.plan.step.Steps;
 import dev.farjoin.site.Dialect;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;

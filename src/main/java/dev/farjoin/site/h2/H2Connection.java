@@ -1,10 +1,9 @@
 package dev.farjoin.site.h2;
 
-import dev.farjoin.site.RowSource;
-import java.util.Collection;
 import dev.farjoin.algebra.Table;
 import dev.farjoin.algebra.Type;
 import dev.farjoin.site.Endpoint;
+import dev.farjoin.site.RowSource;
 import dev.farjoin.site.TableStatistics;
 import dev.farjoin.site.common.FittingConnection;
 import dev.farjoin.site.common.Metadata;
@@ -15,6 +14,7 @@ import dev.farjoin.site.sql.SqlDialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
