@@ -17,7 +17,6 @@ import dev.farjoin.testing.Site.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -75,12 +74,11 @@ class OddColumnsTest {
     String section = "";
     for (String line :
         Resources.readLines(Resources.getResource(Grammar.class, "odd-columns.txt"), UTF_8)) {
-      if (line.startsWith("[")) {
-        section = line;
-      } else if (line.isBlank()
-          || !section.equals("[" + kind.name().toLowerCase(Locale.ROOT) + "]")) {
+      section = line.startsWith("[") ? line : section;
+      if (line.isBlank() || line.equals(section) || !section.equals("[" + kind + "]")) {
         continue;
-      } else if (line.contains(" : ")) {
+      }
+      if (line.contains(" : ")) {
         fill(site, "t" + columns.size(), Splitter.on(" : ").limit(2).splitToList(line));
         columns.add(line);
       } else {
