@@ -24,6 +24,7 @@ import dev.farjoin.site.sql.Raised;
 import dev.farjoin.site.sql.Signature;
 import dev.farjoin.site.sql.Sql;
 import dev.farjoin.site.sql.StandardForms;
+import java.util.List;
 
 /** Every operator and aggregate, as DuckDB must be asked for it. */
 final class DuckFunctions {
@@ -158,7 +159,16 @@ final class DuckFunctions {
   }
 
   private static void aggregates(FunctionTable.Builder table) {
+    // The default is cast to the first argument's type, which may have too few digits for it.
+    Signature defaulted = arity(3).and(first(EXACT));
+    String widened = "%s(CAST({0} AS {type}), {1}, {2}";
     table
+        .add(Function.LAG, defaulted, widened.formatted("LAG") + ")")
+        .add(Function.LEAD, defaulted, widened.formatted("LEAD") + ")")
+        .ignoringNulls(
+            defaulted,
+            widened + " IGNORE NULLS)",
+            List.of(Function.LAG_IGNORE_NULLS, Function.LEAD_IGNORE_NULLS))
         .add(Function.COUNT, arity(0), "count(*)")
         .add(Function.COUNT, ALWAYS, "count({distinct}{0})")
         .add(Function.SUM, all(INTEGERS), "CAST(sum({distinct}{0}){over} AS {type})")

@@ -45,6 +45,8 @@ final class MariaDbDialect extends CommonDialect {
   private static final Pattern UUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
+  private static final Pattern NAMED_AS_ALIAS = Pattern.compile("(?i)\\.`?c\\d+\\b");
+
   private final Release release;
 
   MariaDbDialect(Release release) {
@@ -84,6 +86,12 @@ final class MariaDbDialect extends CommonDialect {
   @Override
   protected boolean overlooksNullsUnderIn() {
     return true;
+  }
+
+  /** It moves them into HAVING by name, and fails where one key has the name of another's alias. */
+  @Override
+  protected boolean mistakesKeysForAliases(String groupBy) {
+    return groupBy.contains(", ") && NAMED_AS_ALIAS.matcher(groupBy).find();
   }
 
   /** It works out the parts that hold no aggregate for each row, whichever branch they are in. */

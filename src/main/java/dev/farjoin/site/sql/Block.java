@@ -70,6 +70,14 @@ final class Block {
     }
   }
 
+  /** An OFFSET of 0 keeps a site from moving conditions and facts into or out of this SELECT. */
+  void fence() {
+    if (stage != Stage.LIMITED) {
+      offset = "0";
+      stage = Stage.LIMITED;
+    }
+  }
+
   boolean past(Stage last) {
     return stage.compareTo(last) > 0;
   }

@@ -114,6 +114,7 @@ final class QueryWriter {
   /** Makes the block a derived table of a new one, which has its columns and its order. */
   Block wrap(Block inner, Rel rel) {
     derived.add(rel);
+    fenceIfNeeded(inner);
     List<Column> columns = List.copyOf(inner.columns.keySet());
     List<Sql> values = new ArrayList<>(inner.values(columns));
     String alias = newAlias();
@@ -215,8 +216,15 @@ final class QueryWriter {
     return block;
   }
 
+  private void fenceIfNeeded(Block block) {
+    if (dialect.mistakesKeysForAliases(block.groupBy)) {
+      block.fence();
+    }
+  }
+
   private String branch(Rel input, @Nullable Scope outer, UnaryOperator<Sql> form, boolean named) {
     Block block = block(input, outer);
+    fenceIfNeeded(block);
     if (block.stage == Block.Stage.LIMITED) {
       block = wrap(block, input);
     }
@@ -229,6 +237,7 @@ final class QueryWriter {
     String name = sharedNames.get(definition);
     if (name == null) {
       Block block = block(definition.query(), null);
+      fenceIfNeeded(block);
       String list = Block.selectList(block.values(definition.query().columns()), true);
       String select = "(" + block.text(dialect, list, false) + ")";
       if (inlinesShared) {

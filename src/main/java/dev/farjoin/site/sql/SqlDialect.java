@@ -268,6 +268,11 @@ public abstract class SqlDialect implements Dialect {
     return false;
   }
 
+  /** Whether a derived table with this GROUP BY clause must be kept from outer conditions. */
+  protected boolean mistakesKeysForAliases(String groupBy) {
+    return false;
+  }
+
   /** Whether a CASE above a grouping guards its branches; if not, the groups are made a table. */
   protected boolean guardsOverGroups() {
     return true;

@@ -165,8 +165,7 @@ final class UnaryWriter {
     }
     boolean fenced = !aggregate.groupingSets().isEmpty() && dialect.reasonsPastGroupingSets();
     if (fenced) {
-      block.offset = "0";
-      block.stage = Stage.LIMITED;
+      block.fence();
     }
     if (!fit || fenced) {
       block.columns.putAll(keys);

@@ -175,11 +175,7 @@ interface ReadingContract {
   default void cancelStopsARunningQuery() {
     Rel endless = endless();
     assertCancelStops(Rels.count(Rels.filter(endless, List.of(neverTrue(endless.columns())))));
-  }
-
-  @Test
-  default void cancelStopsAJoinThatFindsNoRow() {
-    Rel endless = endless();
+    // A join that finds no row gives its site no occasion to look up between rows.
     Pairs last = pairs().again();
     Expr never =
         neverTrue(ImmutableList.<Column>builder().addAll(endless.columns()).add(last.id()).build());
