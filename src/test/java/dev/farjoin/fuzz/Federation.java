@@ -1,9 +1,7 @@
 package dev.farjoin.fuzz;
 
 import dev.farjoin.engine.Binds;
-import dev.farjoin.engine.Control;
 import dev.farjoin.engine.Database;
-import dev.farjoin.engine.Result;
 import dev.farjoin.engine.Session;
 import dev.farjoin.error.Failure;
 import dev.farjoin.fuzz.Spelling.Reader;
@@ -124,22 +122,11 @@ final class Federation implements AutoCloseable {
 
   private Outcome run(Session session, String prefix, Spelling query) {
     Binds binds = Binds.of(query.binds().stream().map(Node.Constant::value).toArray());
-    List<Object[]> rows = new ArrayList<>();
-    try (Result result = session.execute(prefix + query.sql(), binds, new Control(timeout))) {
-      for (Object[] row = result.next(); row != null; row = result.next()) {
-        for (int i = 0; i < row.length; i++) {
-          Class<?> promised = result.columns().get(i).type().kind().javaClass();
-          if (row[i] != null && !promised.isInstance(row[i])) {
-            throw new Failure("XX000", "a " + row[i].getClass() + " in a column of " + promised);
-          }
-        }
-        rows.add(row);
-      }
-      return new Outcome(rows, null);
-    } catch (Failure failure) {
+    Outcome outcome = Outcome.of(session, prefix + query.sql(), binds, timeout);
+    if (outcome.failure() != null) {
       reviveIfStopped();
-      return new Outcome(List.of(), failure);
     }
+    return outcome;
   }
 
   /** An internal error stops DuckDB, which must not end the run or the shrinking. */

@@ -6,11 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
 import dev.farjoin.engine.Binds;
-import dev.farjoin.engine.Control;
 import dev.farjoin.engine.Database;
-import dev.farjoin.engine.Result;
 import dev.farjoin.engine.Session;
-import dev.farjoin.error.Failure;
 import dev.farjoin.testing.Sessions;
 import dev.farjoin.testing.Site;
 import dev.farjoin.testing.Site.Kind;
@@ -135,14 +132,6 @@ class OddColumnsTest {
   }
 
   private static Outcome run(Session session, String sql, Binds binds) {
-    List<Object[]> rows = new ArrayList<>();
-    try (Result result = session.execute(sql, binds, new Control(Federation.TIMEOUT))) {
-      for (Object[] row = result.next(); row != null; row = result.next()) {
-        rows.add(row);
-      }
-      return new Outcome(rows, null);
-    } catch (Failure failure) {
-      return new Outcome(List.of(), failure);
-    }
+    return Outcome.of(session, sql, binds, Federation.TIMEOUT);
   }
 }

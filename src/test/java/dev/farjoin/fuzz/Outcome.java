@@ -3,10 +3,16 @@ package dev.farjoin.fuzz;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.math.DoubleMath;
+import dev.farjoin.engine.Binds;
+import dev.farjoin.engine.Control;
+import dev.farjoin.engine.Result;
+import dev.farjoin.engine.Session;
 import dev.farjoin.engine.ValueText;
 import dev.farjoin.error.Failure;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -15,6 +21,25 @@ import java.util.stream.IntStream;
 
 /** What a query gave: rows, or a failure. */
 record Outcome(List<Object[]> rows, Failure failure) {
+  /** Runs it; a value of another class than its column promises is a failure too. */
+  static Outcome of(Session session, String sql, Binds binds, Duration timeout) {
+    List<Object[]> rows = new ArrayList<>();
+    try (Result result = session.execute(sql, binds, new Control(timeout))) {
+      for (Object[] row = result.next(); row != null; row = result.next()) {
+        for (int i = 0; i < row.length; i++) {
+          Class<?> promised = result.columns().get(i).type().kind().javaClass();
+          if (row[i] != null && !promised.isInstance(row[i])) {
+            throw new Failure("XX000", "a " + row[i].getClass() + " in a column of " + promised);
+          }
+        }
+        rows.add(row);
+      }
+      return new Outcome(rows, null);
+    } catch (Failure failure) {
+      return new Outcome(List.of(), failure);
+    }
+  }
+
   boolean hasSameRows(Outcome other, boolean ordered) {
     List<String> mine = rows.stream().map(Outcome::key).toList();
     List<String> theirs = other.rows.stream().map(Outcome::key).toList();

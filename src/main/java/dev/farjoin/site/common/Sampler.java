@@ -111,14 +111,15 @@ public final class Sampler {
   }
 
   private List<Measure> cheapBounds(double rows) {
+    boolean scanned =
+        rows <= Math.max(SCANNED_ROWS, SCAN_NANOS / connection.dialect().speeds().scanRow());
     List<Measure> measures = new ArrayList<>();
     for (int i = 0; i < scan.columns().size(); i++) {
       int position = i;
       boolean indexed =
           scan.columns().get(i).type().isInteger()
               && indexes.stream().anyMatch(index -> index.fields().get(0) == position);
-      if (rows <= Math.max(SCANNED_ROWS, SCAN_NANOS / connection.dialect().speeds().scanRow())
-          || indexed) {
+      if (scanned || indexed) {
         measures.addAll(bounds(scan.columns().get(i)));
       }
     }

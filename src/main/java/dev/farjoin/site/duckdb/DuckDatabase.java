@@ -85,11 +85,14 @@ public final class DuckDatabase implements LocalDatabase {
 
   @Override
   public boolean needsReopening() {
+    if (use.isEmpty() || !metInternalError) {
+      return false;
+    }
     try {
       run(root, "SELECT 1");
       return false;
     } catch (SQLException stopped) {
-      return !use.isEmpty() && metInternalError;
+      return true;
     }
   }
 

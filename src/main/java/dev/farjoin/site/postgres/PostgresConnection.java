@@ -223,12 +223,8 @@ final class PostgresConnection extends JdbcConnection {
   @Override
   protected @Nullable String state(SQLException cause) {
     String state = cause.getSQLState();
-    ServerErrorMessage error =
-        cause instanceof PSQLException own ? own.getServerErrorMessage() : null;
     // Casting NaN to an integer is reported as a missing feature.
-    if ("0A000".equals(state)
-        && error != null
-        && String.valueOf(error.getRoutine()).startsWith("numeric")) {
+    if ("0A000".equals(state) && routine(cause).startsWith("numeric")) {
       return "22003";
     }
     return state != null && FATAL.contains(state) ? "08006" : state;
@@ -237,10 +233,14 @@ final class PostgresConnection extends JdbcConnection {
   /** It also refuses a floating-point result that is too small to tell from zero. */
   @Override
   protected boolean isOwnLimit(String state, SQLException cause) {
+    return super.isOwnLimit(state, cause) || routine(cause).equals("float_underflow_error");
+  }
+
+  /** The server's function that raised the error, or empty. */
+  private static String routine(SQLException cause) {
     ServerErrorMessage error =
         cause instanceof PSQLException own ? own.getServerErrorMessage() : null;
-    return super.isOwnLimit(state, cause)
-        || (error != null && "float_underflow_error".equals(error.getRoutine()));
+    return error == null || error.getRoutine() == null ? "" : error.getRoutine();
   }
 
   /** Without the severity, or a position in SQL that the user did not write. */

@@ -9,7 +9,6 @@ import dev.farjoin.algebra.Rel.Join.Kind;
 import dev.farjoin.algebra.Rels;
 import dev.farjoin.algebra.Table;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +20,6 @@ final class JoinWriter {
   JoinWriter(QueryWriter queries, @Nullable Scope outer) {
     this.queries = queries;
     this.outer = outer;
-  }
-
-  static boolean isLateral(Rel.Join join) {
-    return !Collections.disjoint(join.left().columns(), Rels.outerColumns(join.right()));
   }
 
   /** A semi-join or anti-join as a filter by [NOT] EXISTS. */
@@ -42,7 +37,7 @@ final class JoinWriter {
     boolean full = kind == Kind.FULL;
     Block block = input(join.left(), full, full);
     Block right;
-    if (isLateral(join)) {
+    if (Rels.isLateral(join)) {
       right = queries.wrap(queries.block(join.right(), block.scope()), join.right());
       right.from = "LATERAL " + right.from;
     } else {

@@ -179,7 +179,7 @@ final class Objections {
       return subquery((Expr.Subquery) SubqueryWriter.exists(join.right(), join.conditions()));
     }
     return needs(join.kind() == Rel.Join.Kind.FULL, Feature.FULL_JOIN, "FULL JOIN")
-        .or(() -> unless(dialect.has(Feature.LATERAL) || !JoinWriter.isLateral(join), "LATERAL"))
+        .or(() -> unless(dialect.has(Feature.LATERAL) || !Rels.isLateral(join), "LATERAL"))
         .or(() -> tooWide(join));
   }
 
